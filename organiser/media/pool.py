@@ -4,40 +4,88 @@ import gc
 import os
 import signal
 import threading
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import parent_process
-from multiprocessing.context import SpawnContext, SpawnProcess
+import traceback
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing import Pipe, parent_process
+from multiprocessing.context import SpawnProcess
+from typing import Any
 
-MOST_WORKERS = 61  # Windows can wait for no more
 # glibc would hand each picture's buffers back to the system, and fault them in again for the next.
 KEEP_BUFFERS = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
+class Pool(ThreadPoolExecutor):
+    """Each worker has its own pipe. Those of ProcessPoolExecutor share one, and hang if one is killed as it writes."""
+
+    def __init__(self, cores: int) -> None:
+        super().__init__(cores)
+        self.idle: list[_Worker] = []
+        self.choosing = threading.Lock()
+        for name, value in KEEP_BUFFERS.items():
+            os.environ.setdefault(name, value)
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
+        """The future raises BrokenExecutor if its worker dies. The pool goes on."""
+        return super().submit(self.call, (function, arguments, named))
+
+    def call(self, job: object) -> Any:
+        with self.choosing:
+            self.idle = [worker for worker in self.idle if worker.is_alive()]
+            worker = self.idle.pop() if self.idle else _Worker()
+        try:
+            worker.pipe.send(job)
+            result, error = worker.pipe.recv()
+        except (EOFError, OSError):
+            worker.terminate()
+            raise BrokenExecutor from None
+        with self.choosing:
+            self.idle.append(worker)
+        if error:
+            raise error
+        return result
+
+    def close(self) -> None:
+        self.shutdown(cancel_futures=True)
+        for worker in self.idle:
+            worker.terminate()
+
+
 class _Worker(SpawnProcess):
-    def terminate(self) -> None:
-        self.kill()  # it ignores SIGTERM
-
-
-class _Context(SpawnContext):
     """Spawned, not forked: a fork would inherit the locks and the watcher's threads."""
 
-    Process = _Worker
+    def __init__(self) -> None:
+        ours, theirs = Pipe()
+        super().__init__(target=_serve, args=(theirs,), daemon=True)
+        with theirs:
+            self.start()
+        self.pipe = ours
+
+    def terminate(self) -> None:
+        self.kill()  # it ignores SIGTERM
+        self.join()
+        self.pipe.close()
 
 
-def start_pool(cores: int) -> ProcessPoolExecutor:
-    for name, value in KEEP_BUFFERS.items():
-        os.environ.setdefault(name, value)
-    return ProcessPoolExecutor(min(cores, MOST_WORKERS), _Context(), _prepare)
-
-
-def _prepare() -> None:
-    # These reach a whole group of processes. The pool would wait for ever for the rest of a result that one cut short.
-    for number in signal.SIGINT, signal.SIGTERM:
+def _serve(pipe: Any) -> None:
+    for number in signal.SIGINT, signal.SIGTERM:  # these reach a whole group of processes
         signal.signal(number, signal.SIG_IGN)
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ[name] = "1"
     gc.set_threshold(100_000)  # the work makes many objects and next to no cycles
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            pipe.send(_outcome(*pipe.recv()))
+
+
+def _outcome(function: Callable[..., Any], arguments: Any, named: Any) -> tuple[Any, Exception | None]:
+    try:
+        return function(*arguments, **named), None
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # a traceback cannot be pickled
+        return None, error
 
 
 def _die_with_parent() -> None:

@@ -76,7 +76,7 @@ class Workers:
                     yield from zip(batch, future.result(), strict=True)
 
     def alone(self, function: str, task: Task, settings: Settings) -> Any:
-        """A death takes every file in flight with it. Only the one that kills a worker again is to blame."""
+        """A death takes a whole batch with it. Only the one that kills a worker again is to blame."""
         try:
             return self.submit(function, [task], settings).result()[0]
         except self.deaths:
@@ -84,19 +84,15 @@ class Workers:
 
     def submit(self, function: str, tasks: Sequence[Task], settings: Settings) -> Future[list[Any]]:
         settings = replace(settings, albums=(), edits=(), exclude=(), ignore=(), typed=Choices())  # all can be long
-        if self.executor is not None:
-            try:
-                return self.executor.submit(_work, function, tasks, settings)
-            except BrokenExecutor:
-                self.close()
-        self.executor = self.on_cluster(settings.scheduler) if settings.scheduler else self.here(settings.cores)
+        if self.executor is None:
+            self.executor = self.on_cluster(settings.scheduler) if settings.scheduler else self.here(settings.cores)
         return self.executor.submit(_work, function, tasks, settings)
 
     def here(self, cores: int) -> Executor:
-        from organiser.media.pool import start_pool
+        from organiser.media.pool import Pool
 
-        pool = start_pool(cores)
-        self.running.callback(pool.shutdown, cancel_futures=True)
+        pool = Pool(cores)
+        self.running.callback(pool.close)
         self.slots = cores * BATCHES_PER_WORKER
         return pool
 

@@ -68,8 +68,8 @@ def test_a_stopped_run_is_finished_by_the_next(work, how):
     assert_equals_cold_build(work)
 
 
-@posix_only
-def test_stopping_a_whole_group_does_not_hang_on_a_result_half_sent(work):
+def with_results_half_sent(work):
+    """A build that is paused, and its workers."""
     work.fill(100, size=(400, 300))
     process = work.start("build", "--workers", 2, start_new_session=True)
     until(lambda: renditions(work), pause=0.002)
@@ -78,6 +78,22 @@ def test_stopping_a_whole_group_does_not_hang_on_a_result_half_sent(work):
     for _ in range(20):
         until(lambda: all(each.status() in ("sleeping", "zombie") for each in workers))
         time.sleep(0.01)
+    return process, workers
+
+
+@posix_only
+def test_killing_the_workers_as_they_send_their_results_loses_nothing(work):
+    process, workers = with_results_half_sent(work)
+    for worker in workers:
+        if worker.status() != "zombie" and "--multiprocessing-fork" in worker.cmdline():
+            worker.kill()
+    process.send_signal(signal.SIGCONT)
+    assert "300 photos" in process.communicate(timeout=60)[0] and process.returncode == 0
+
+
+@posix_only
+def test_stopping_a_whole_group_does_not_hang_on_a_result_half_sent(work):
+    process, _ = with_results_half_sent(work)
     os.killpg(process.pid, signal.SIGTERM)
     process.send_signal(signal.SIGCONT)
     assert "Traceback" not in process.communicate(timeout=60)[0]
