@@ -3,8 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, combinations
+from functools import cache, lru_cache
+from itertools import chain, combinations, repeat
 from statistics import fmean
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ SHADES = {
     "Pink": {"Magenta": (56, 21, 345), "Rose": (62, 11, 5), "Pink": (75, 14, 355), "Blush": (84, 5, 5)},
 }
 # fmt: on
+_COLOURED = {(family, name): at for family in SHADES if family != NEUTRAL for name, at in SHADES[family].items()}
 SHORT_NAMES = {
     "Brick Red": "Red",
     "Dark Brown": "Umber",
@@ -101,7 +102,7 @@ def album_palette(palettes: Palettes) -> tuple[Swatch, ...]:
     points = [_point(swatch) for swatch in chosen]
     shares = dict.fromkeys(chosen, 0)
     for swatch in chain.from_iterable(palettes):
-        gaps = [math.dist(_point(swatch), point) for point in points]
+        gaps = list(map(math.dist, repeat(_point(swatch)), points))
         shares[chosen[gaps.index(min(gaps))]] += swatch.share
     total = sum(shares.values())
     chosen.sort(key=lambda swatch: -shares[swatch])
@@ -183,13 +184,18 @@ def _point(swatch: Swatch) -> tuple[float, float, float]:
 @lru_cache(maxsize=1 << 16)
 def _name(lightness: int, a: int, b: int) -> tuple[str, str]:
     """The family and shade nearest to a colour."""
+    if math.hypot(a, b) < GREY_CHROMA or lightness < 16:
+        return NEUTRAL, min(SHADES[NEUTRAL], key=lambda name: abs(lightness - SHADES[NEUTRAL][name][0]))
+    gaps = list(map(math.hypot, _gaps_in_lightness(lightness), _gaps_in_colour(a, b)))
+    return list(_COLOURED)[gaps.index(min(gaps))]
+
+
+@cache
+def _gaps_in_lightness(lightness: int) -> list[float]:
+    return [lightness - theirs for theirs, _, _ in _COLOURED.values()]
+
+
+@cache
+def _gaps_in_colour(a: int, b: int) -> list[float]:
     chroma, hue = math.hypot(a, b), math.degrees(math.atan2(b, a))
-    neutral = chroma < GREY_CHROMA or lightness < 16
-
-    def distance(name: tuple[str, str]) -> float:
-        shade_lightness, shade_chroma, shade_hue = SHADES[name[0]][name[1]]
-        turn = abs((hue - shade_hue + 180) % 360 - 180)
-        return math.hypot(lightness - shade_lightness, 2 * (chroma - shade_chroma), 0 if neutral else turn / 2)
-
-    names = ((f, shade) for f, shades in SHADES.items() if (f == NEUTRAL) == neutral for shade in shades)
-    return min(names, key=distance)
+    return [math.hypot(2 * (chroma - c), math.remainder(hue - h, 360) / 2) for _, c, h in _COLOURED.values()]

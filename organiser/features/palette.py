@@ -59,8 +59,8 @@ def _palette(channels: Pixels) -> tuple[Swatch, ...]:
     weights = 1 + 40 * (points[1] ** 2 + points[2] ** 2)
     centres = _seeds(points, weights)
     for _ in range(2):
-        nearest = ((centres**2).sum(0)[:, None] - 2 * centres.T @ points).argmin(0)
-        members = nearest == np.arange(centres.shape[1])[:, None]
+        distances = (centres**2).sum(0)[:, None] - 2 * centres.T @ points
+        members = distances == distances.min(0)
         members = members[members.any(1)]
         pull = members * weights
         pull /= pull.sum(1, keepdims=True)

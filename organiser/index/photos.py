@@ -45,9 +45,8 @@ def turn_of(index: Index, path: str, photo: str = "") -> Turn:
         WHERE companions.path = ? AND role = 'sidecar' AND metadata NOT NULL ORDER BY rank""",
         path,
     )
-    orientation = next(
-        filter(None, (each.orientation for each in applying([*map(decode_metadata, sidecars)], path))), 0
-    )
+    own = applying([*map(decode_metadata, sidecars)], path) if sidecars else []
+    orientation = next(filter(None, [each.orientation for each in own]), 0)
     edit = photo and index.value("SELECT edit FROM edits WHERE photo = ?", photo)
     return orientation, (decode_edit(edit).rotate or 0) // 90 % 4 if edit else 0
 

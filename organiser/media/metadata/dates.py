@@ -56,7 +56,7 @@ _RANDOM = re.compile(
 
 def parse_date(text: str, kind: DateKind = "taken") -> Date | None:
     """None for what is no date, a placeholder, or in the future."""
-    match = next(filter(None, (spelling.match(text.strip()) for spelling in _SPELLINGS)), None)
+    match = text and next(filter(None, (spelling.match(text.strip()) for spelling in _SPELLINGS)), None)
     return _date(match.groupdict(), kind) if match else None
 
 

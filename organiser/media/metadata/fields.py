@@ -69,7 +69,7 @@ def encoding_notes(values: Iterable[object]) -> tuple[str, ...]:
 def description(value: object) -> str:
     """A title or caption, unless a device wrote it."""
     words = text(value)
-    return "" if _BOILERPLATE.fullmatch(words) else words
+    return "" if words and _BOILERPLATE.fullmatch(words) else words
 
 
 def keywords(values: Iterable[object], paths: Iterable[str] = ()) -> tuple[str, ...]:
@@ -139,7 +139,7 @@ def position(latitude: object, longitude: object) -> Position | None:
 
 def merge(sources: Sequence[Metadata]) -> Metadata:
     """Each field from the first source that has it, and the whole date from one. A rating of 0 counts."""
-    sources = [source for source in sources if source != NOTHING]
+    sources = [source for source in dict.fromkeys(sources) if source != NOTHING]
     if len(sources) < 2:
         return sources[0] if sources else NOTHING
     columns = zip(astuple(NOTHING), *map(astuple, sources), strict=True)
@@ -158,7 +158,7 @@ def overlay(original: Metadata, edits: Sequence[Metadata]) -> Metadata:
     found = replace(merge([original, chosen]), rating=chosen.rating, position=chosen.position, **words)
     # A warning about text that has been overruled would only puzzle.
     notes = (
-        note for source in (original, *edits) if _unusual_words(source) & _unusual_words(found) for note in source.notes
+        note for source in (original, *edits) for note in source.notes if _unusual_words(source) & _unusual_words(found)
     )
     return replace(found, notes=tuple(notes)[:1], extension="", emptied=())
 

@@ -1,6 +1,7 @@
 """What the names that exporting apps give to files and folders say. The translations in these lists are model-made."""
 
 import re
+from functools import lru_cache
 from unicodedata import category, normalize
 
 
@@ -65,7 +66,12 @@ _CAMERA = re.compile(
 
 def folder_flag(path: str) -> str:
     """The flag of a file in Google Takeout's trash, archive or locked folder."""
-    folders = ["", "", *re.split(r"[/\\]", folded(path))[:-1]]
+    return _flag_of(path.replace("\\", "/").rpartition("/")[0])
+
+
+@lru_cache(4096)
+def _flag_of(folder: str) -> str:
+    folders = ["", "", *folded(folder).split("/")]
     for outer, parent, name in zip(folders, folders[1:], folders[2:], strict=False):
         if flag := _FLAG_OF_FOLDER.get(re.sub(r" ?\(\d+\)$", "", " ".join(name.split()))):
             google_photos = "google" in parent and ("takeout" in outer or _PHOTOS.search(parent))

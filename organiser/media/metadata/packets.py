@@ -15,6 +15,7 @@ from organiser.records import Metadata
 _MOST_BYTES = 16_000_000
 _MOST_PACKETS = 64
 _NAMESPACE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"  # in every packet, and long enough to find quickly
+_WIDE_NAMESPACES = [_NAMESPACE.encode(encoding).rstrip(b"\0") for encoding in ("utf-16-le", "utf-32-le")]
 _OPENING = re.compile(rb"<(\w+:(?:x[am]pmeta|RDF))\b")
 _EXTENSION = b"http://ns.adobe.com/xmp/extension/\0"
 _PNG_TEXT = re.compile(
@@ -60,8 +61,8 @@ def _plain(file: bytes) -> Iterator[bytes]:
 
 def _wide(file: bytes) -> Iterator[bytes]:
     """Where packets in UTF-16 or UTF-32 lie, in either byte order."""
-    for encoding in ("utf-16-le", "utf-32-le"):
-        for at in _places(_NAMESPACE.encode(encoding).rstrip(b"\0"), file):
+    for namespace in _WIDE_NAMESPACES:
+        for at in _places(namespace, file):
             yield file[at : at + (1 << 20)]
 
 
