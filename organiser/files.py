@@ -1,15 +1,11 @@
-"""Writes that a kill cannot leave half done, and locks that it cannot leave held."""
+"""Writes that a kill cannot leave half done, and the reads that go with them."""
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
-from filelock import lock_descriptor
 from xxhash import xxh3_64, xxh3_64_hexdigest
-
-from organiser.progress import say
 
 PARTIAL_SUFFIX = ".organiser-partial"
 
@@ -99,16 +95,3 @@ def read_if_present(path: str | os.PathLike[str]) -> bytes | None:
             return file.readall()
     except (FileNotFoundError, NotADirectoryError):
         return None
-
-
-@contextmanager
-def locked(file: Path) -> Iterator[None]:
-    """Waits its turn. The system drops the lock when its holder dies, and the file is never written."""
-    descriptor = os.open(file, os.O_RDWR | os.O_CREAT, 0o644)
-    try:
-        if not lock_descriptor(descriptor, blocking=False):
-            say(f"Waiting for another organiser process that is using {file.parent} ...")
-            lock_descriptor(descriptor)
-        yield
-    finally:
-        os.close(descriptor)

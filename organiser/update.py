@@ -10,6 +10,7 @@ from organiser import __version__
 from organiser.files import digest_of
 from organiser.index import subjects
 from organiser.library import Library
+from organiser.site.survey import Survey
 from organiser.stages import audit, emptiness, inputs, scan
 from organiser.stages.inputs import language_and, settings
 
@@ -82,13 +83,16 @@ SLOW = (
 )
 
 
-def update(library: Library, paths: Collection[str] | None = None, *, last: str = "") -> None:
+def update(
+    library: Library, paths: Collection[str] | None = None, *, last: str = "", survey: Survey | None = None
+) -> None:
     """Bring the index, and the site if there is a theme, in line with the photos and the settings.
 
     It looks at `paths` alone if they are given, and goes no further than the stage `last`.
+    A `survey` of the site may be under way already.
     """
     index, consent = library.index, library.consent
-    with audit.surveying(library) if library.theme and paths is None else nullcontext() as survey:
+    with Survey.of(library.folders.site, survey) if library.theme and paths is None else nullcontext() as survey:
         if library.selection:  # it takes its photos and albums from the whole library
             update(library.source, paths)
             import_module(SELECT.module).run(library)
@@ -128,9 +132,9 @@ def advance(library: Library, wait: float, stages: Sequence[Stage] = SLOW) -> bo
     return busy
 
 
-def complete(library: Library, *, last: str = "") -> None:
+def complete(library: Library, *, last: str = "", survey: Survey | None = None) -> None:
     """An update, then all the slow work, then what follows from that."""
-    update(library.waiting(), last=last)
+    update(library.waiting(), last=last, survey=survey)
     index = library.source.index
     stages = [stage for stage in SLOW if library.theme or not stage.site_only]
     for stage in stages:

@@ -38,19 +38,23 @@ class Call(NamedTuple):
         """The library, or those albums of it, brought up to date as far as the stage `last`."""
         from msgspec.structs import replace
 
-        from organiser.library import Consent, Selection, open_library, open_selection
-        from organiser.site.theme import Theme
-        from organiser.update import complete
+        from organiser.site.survey import Survey
 
         settings = self.settings()
         if albums:  # as on a target, their site must not lead to the whole library's
             settings = replace(settings, base_url="", noindex=True)
-        theme = Theme(settings) if site else None
         with ExitStack() as stack:
+            # With nothing to do the survey takes longest, so it starts before the rest is even imported.
+            survey = stack.enter_context(Survey(settings.output.absolute())) if site else None
+            from organiser.library import Consent, Selection, open_library, open_selection
+            from organiser.site.theme import Theme
+            from organiser.update import complete
+
+            theme = Theme(settings) if site else None
             library = stack.enter_context(open_library(settings, Consent(**self.consent), None if albums else theme))
             if albums and theme:
                 library = stack.enter_context(open_selection(Selection(library, albums), settings, theme))
-            complete(library, last=last)
+            complete(library, last=last, survey=survey)
             yield library
 
 

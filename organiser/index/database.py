@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from msgspec import DecodeError, json
 
 from organiser.errors import DamagedIndex, OrganiserError
-from organiser.files import locked
+from organiser.locks import locked
 
 FORMAT_VERSION = 2
 INDEX, DURABLE = "index.sqlite", "durable.sqlite"
@@ -41,7 +41,8 @@ class Index(sqlite3.Connection):
 
     def value(self, query: str, *arguments: object) -> Any:
         """None if there is no row."""
-        return next(iter(self.column(query, *arguments)), None)
+        row = self.run(query, *arguments).fetchone()
+        return row[0] if row else None
 
     def get(self, name: str, kind: type[T]) -> T | None:
         stored = self.value("SELECT value FROM properties WHERE name = ?", name)
@@ -156,8 +157,10 @@ def _prepare(index: Index, state: Path) -> None:
     if versions == (FORMAT_VERSION, 0):
         raise _durable_lost(state, "missing")
     index.executescript(
-        """PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA durable.synchronous = NORMAL;
-        PRAGMA cache_size = -128000; PRAGMA durable.cache_size = -32000; PRAGMA wal_autocheckpoint = 30000"""
+        """PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 7500;
+        PRAGMA synchronous = NORMAL; PRAGMA durable.synchronous = NORMAL;
+        PRAGMA cache_size = -128000; PRAGMA durable.cache_size = -32000; PRAGMA temp_store = MEMORY;
+        CREATE TEMP TABLE fresh (name TEXT PRIMARY KEY) WITHOUT ROWID  -- renditions written since it was opened"""
     )
     if min(versions) < FORMAT_VERSION:
         index.executescript(f"BEGIN; {Path(__file__).with_name('schema.sql').read_text('utf-8')}")

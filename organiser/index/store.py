@@ -18,6 +18,7 @@ def put_renditions(index: Index, store: Path, photo: str, images: Mapping[int, b
         if (name := before.pop(digest := digest_of(content), None)) is None:
             name = urls.rendition_name(photo, edge, quality, digest)
             write_atomically(f"{store}/{name}", content)
+            index.run("INSERT OR IGNORE INTO fresh VALUES (?)", name)
         rows.append((photo, edge, quality, name, digest))
     if before:
         index.queue("tidy", before.values())

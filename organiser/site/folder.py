@@ -12,7 +12,8 @@ from pathlib import Path
 from zlib import crc32
 
 from organiser.errors import OrganiserError
-from organiser.files import copy_atomically, locked, read_if_present, remove, write_atomically
+from organiser.files import copy_atomically, digest_of_file, read_if_present, remove, write_atomically
+from organiser.locks import locked
 from organiser.paths import ancestors, parent
 
 MARK = ".organiser-site"
@@ -67,15 +68,21 @@ class SiteFolder:
                     )
                 self.record(part, [*listed, *new])
 
-    def link(self, path: str, source: str) -> None:
-        if os.path.lexists(self.prefix + path):
-            os.unlink(self.prefix + path)
-        else:
-            os.makedirs(self.prefix + parent(path), exist_ok=True)
+    def link(self, path: str, source: str, digest: str) -> bool:
+        """False if the file was there already."""
+        file = self.prefix + path
+        with suppress(OSError):  # the usual case, in one call
+            os.link(source, file)
+            return True
+        if digest_of_file(file) == digest:
+            return False
+        remove(file)
+        os.makedirs(os.path.dirname(file), exist_ok=True)
         try:
-            os.link(source, self.prefix + path)
+            os.link(source, file)
         except OSError:  # another drive, or a file system without hard links
-            copy_atomically(source, self.prefix + path)
+            copy_atomically(source, file)
+        return True
 
     def prune(self, paths: Collection[str]) -> int:
         """Deletes those that are its own, and returns how many there were."""

@@ -1,33 +1,35 @@
-"""Prints how many files each folder of a site has, and when it or one of them last changed.
-
-It is run as a script, with the standard library alone, so that it takes no time from the scan of the photos.
-"""
+"""Looks a site folder over on another core, while the photos are scanned."""
 
 import marshal
-import os
+import subprocess
 import sys
 import time
+from pathlib import Path
 
-CHANGED = "st_mtime_ns" if sys.platform == "win32" else "st_ctime_ns"
+from organiser.site import survey_script
 
+FRESH_SECONDS = 5
+HEAD_START_SECONDS = 0.1
 
-def _survey(site: str) -> dict[str, tuple[int, int]]:
-    found, waiting = {}, [""]
-    while waiting:
-        folder = waiting.pop()
-        try:
-            os.chdir(os.path.join(site, folder))  # short paths are quicker to look up
-            times = [getattr(os.stat("."), CHANGED)]
-            for entry in os.scandir():
-                if not entry.is_dir(follow_symlinks=False):
-                    times.append(getattr(entry.stat(), CHANGED))
-                elif entry.name[0] != ".":
-                    waiting.append(f"{folder}/{entry.name}".lstrip("/"))
-        except OSError:
-            continue  # the audit looks at what is not reported
-        found[folder] = len(times) - 1, max(times)
-    return found
+Findings = dict[str, tuple[int, int]]
 
 
-if __name__ == "__main__":
-    sys.stdout.buffer.write(marshal.dumps((_survey(sys.argv[1]), time.time())))
+class Survey(subprocess.Popen[bytes]):
+    def __init__(self, site: Path) -> None:
+        command = [sys.executable, "-IS", str(survey_script.__file__), str(site)]
+        super().__init__(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.started = time.monotonic()
+
+    @classmethod
+    def of(cls, site: Path, begun: "Survey | None") -> "Survey":
+        """One begun before a wait for the lock may have missed what the lock's holder wrote."""
+        return begun if begun and time.monotonic() - begun.started < HEAD_START_SECONDS else cls(site)
+
+    def findings(self) -> Findings:
+        said = self.communicate()[0]
+        found, ended = ({}, 0) if self.returncode else marshal.loads(said)
+        return found if time.time() - ended < FRESH_SECONDS else {}  # or the audit looks at every folder itself
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        super().__exit__(None, None, None)

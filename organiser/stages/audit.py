@@ -1,12 +1,8 @@
 """Looks the site folder over, and queues what is missing, damaged or left over. It reads only files that changed."""
 
-import marshal
 import os
-import subprocess
-import sys
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from msgspec import DecodeError, json
@@ -15,35 +11,15 @@ from organiser.errors import OrganiserError
 from organiser.files import PARTIAL_SUFFIX, digest_of_file, read_if_present
 from organiser.index.database import Index
 from organiser.library import Library
-from organiser.site import survey
 from organiser.site.folder import LEDGER, MARK, PARTS, SiteFolder, open_site, part_of
-from organiser.site.survey import CHANGED
+from organiser.site.survey import Findings, Survey
+from organiser.site.survey_script import CHANGED
 
 FORMAT_1_LEDGER = ".organiser-ledger"
-FRESH_SECONDS = 5
-
-Survey = Callable[[], dict[str, tuple[int, int]]]
 
 
 @contextmanager
-def surveying(library: Library) -> Iterator[Survey]:
-    """Starts looking the site over now, on another core. Its findings are asked for later."""
-    command = [sys.executable, "-IS", str(survey.__file__), str(library.folders.site)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-
-        def findings() -> dict[str, tuple[int, int]]:
-            said = process.communicate()[0]
-            found, ended = ({}, 0) if process.returncode else marshal.loads(said)
-            return found if time.time() - ended < FRESH_SECONDS else {}  # or the audit looks at every folder itself
-
-        try:
-            yield findings
-        finally:
-            process.kill()
-
-
-@contextmanager
-def auditing(library: Library, findings: Survey) -> Iterator[None]:
+def auditing(library: Library, survey: Survey) -> Iterator[None]:
     """What is written within is taken to be sound."""
     index, folder = library.index, library.folders.site
     checked = index.get("site checked", int) or 0
@@ -56,7 +32,7 @@ def auditing(library: Library, findings: Survey) -> Iterator[None]:
     if (folder / MARK).exists():
         with open_site(folder) as site:
             _read_format_1_ledger(index, site)
-            latest = max(_check_ledger(index, site, checked), _check_files(index, site, checked, findings()))
+            latest = max(_check_ledger(index, site, checked), _check_files(index, site, checked, survey.findings()))
     index.commit()
     changes = index.total_changes
     yield
@@ -67,7 +43,7 @@ def auditing(library: Library, findings: Survey) -> Iterator[None]:
     index.commit()
 
 
-def _check_files(index: Index, site: SiteFolder, checked: int, found: dict[str, tuple[int, int]]) -> int:
+def _check_files(index: Index, site: SiteFolder, checked: int, found: Findings) -> int:
     """Returns when the last of them changed."""
     latest, bad = 0, []
     for folder, recorded in index.rows("SELECT folder, count(*) FROM outputs GROUP BY folder"):

@@ -17,6 +17,7 @@ from organiser.records import Metadata
 
 COMMIT_SECONDS = 0.05, 10  # the first grows to the second as a run goes on
 NEEDED_NEXT = "organiser.stages.neighbours", "organiser.stages.render"  # with NumPy, OpenCV and Jinja
+NEEDED_AFTER_MANY, MANY = ("organiser.fuzzy.merging",), 50  # SciPy, to fit the albums afresh
 
 
 def run(library: Library) -> None:
@@ -40,7 +41,8 @@ class _Ingest:
 
     def run(self) -> None:
         started = committed = time.monotonic()
-        for task, outcome in self.library.workers.map(DEVELOP, self.unknown(), self.library.settings, NEEDED_NEXT):
+        imports = NEEDED_NEXT + NEEDED_AFTER_MANY * (self.index.backlog("ingest") > MANY)
+        for task, outcome in self.library.workers.map(DEVELOP, self.unknown(), self.library.settings, imports):
             content = self.expected.pop(task.key, "")
             copies = self.copies.pop(content, [])
             self.record(task, outcome)

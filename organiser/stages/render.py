@@ -25,7 +25,7 @@ from organiser.site.theme import Theme
 
 Similar = dict[str, list[tuple[str, float]]]
 
-PATHS_AT_ONCE = 4000
+PATHS_AT_ONCE = 12_000
 PHOTOS_A_TASK, PAGES_A_TASK = 250, 50  # a list's page takes longer
 FEWEST_TASKS = 4  # fewer would not repay the workers for loading the theme
 _SHOWN = "SELECT id FROM catalogue WHERE id IN ? AND status = 'shown'"
@@ -48,7 +48,7 @@ def run(library: Library) -> None:
         for prefix in urls.ASSETS, urls.MEDIA, urls.PHOTOS, "":  # what is linked to comes first
             for paths in index.batches("render", PATHS_AT_ONCE, prefix):
                 query = "SELECT digest FROM outputs WHERE (folder, name) = (?, ?)"
-                known = {path: digest for path in paths for digest in index.column(query, *_split(path))}
+                known = {path: digest for path in paths if (digest := index.value(query, *_split(path)))}
                 write = _link_renditions if prefix == urls.MEDIA else maker.write
                 made = write(library, site, paths, known)
                 rows = [(*_split(path), digest) for path, digest in made.items() if known.get(path) != digest]
@@ -158,18 +158,19 @@ def _link_renditions(library: Library, site: SiteFolder, paths: list[str], known
     stored |= videos_shown(library.index, source, shown)
     digests = {path: stored[path] for path in paths if path in stored}
     site.claim(new := sorted(digests.keys() - known.keys()))
-    for path in new:
-        name = path.removeprefix(urls.MEDIA)
-        if digest_of_file(file := f"{library.store}/{name}") != digests[path]:
+    names = [path.removeprefix(urls.MEDIA) for path in new]
+    fresh = set(source.column("SELECT name FROM fresh WHERE name IN ?", names))  # these need not be read again
+    for path, name in zip(new, names, strict=True):
+        file = f"{library.store}/{name}"
+        if name not in fresh and digest_of_file(file) != digests[path]:
             for table in "renditions", "videos":
                 source.run(f"DELETE FROM {table} WHERE photo = ? AND name = ?", urls.photo_of(path), name)
             source.queue("develop", [urls.photo_of(path)])
             source.queue("tidy", [name])
             library.index.queue("mend", [path])
             del digests[path]
-        elif digest_of_file(site.prefix + path) != digests[path]:
-            site.link(path, file)
-            library.tally["written"] += 1
+        else:
+            library.tally["written"] += site.link(path, file, digests[path])
     if library.selection:
         source.commit()
     return digests

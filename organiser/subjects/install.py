@@ -8,7 +8,8 @@ from pathlib import Path
 from xxhash import xxh3_64_hexdigest
 
 from organiser.errors import OrganiserError, explain
-from organiser.files import locked, write_atomically
+from organiser.files import write_atomically
+from organiser.locks import locked
 from organiser.progress import say
 
 MODEL = "google/siglip-base-patch16-224"

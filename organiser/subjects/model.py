@@ -14,8 +14,9 @@ from zipfile import BadZipFile
 import numpy as np
 from PIL import Image
 
-from organiser.files import locked, write_atomically
+from organiser.files import write_atomically
 from organiser.fuzzy.arrays import Floats, Pixels, Vectors
+from organiser.locks import locked
 from organiser.progress import progress
 from organiser.settings import Settings
 from organiser.subjects.degrees import Reader
