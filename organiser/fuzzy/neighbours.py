@@ -35,6 +35,8 @@ def nearest(
     pending, depth = np.arange(len(queries)), (count + 8) * (4 if metric.exact else 1)
     many = len(queries) > MOST_EXACT and (own_rows >= 0).all()
     shortlist = proven_shortlist(projected, depth if metric.exact else count + 1) if many else None
+    if shortlist:
+        pending = np.argsort(shortlist.cells()[own_rows], kind="stable")
     while len(pending):
         depth = min(depth, len(vectors))
         unsure = []

@@ -35,6 +35,15 @@ class Shortlist(NamedTuple):
         best = np.argpartition(distances, depth - 1)[:, :depth]
         return np.take_along_axis(listed, best, axis=1), np.take_along_axis(distances, best, axis=1)
 
+    def cells(self) -> Integers:
+        """Of each row. Queries from one cell read much the same vectors, which then stay in the processor's cache."""
+        import faiss
+
+        cells, lists = np.empty(len(self.vectors), np.int32), faiss.extract_index_ivf(self.codes).invlists
+        for cell in range(lists.nlist):
+            cells[faiss.rev_swig_ptr(lists.get_ids(cell), lists.list_size(cell))] = cell
+        return cells
+
     def _distances(self, queries: Integers, listed: Integers) -> list[Floats]:
         vectors = self.vectors
         return [l1_to(vectors.take(near, axis=0), vectors[query]) for query, near in zip(queries, listed, strict=True)]

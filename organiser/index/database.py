@@ -17,7 +17,9 @@ from organiser.locks import locked
 FORMAT_VERSION = 2
 INDEX, DURABLE = "index.sqlite", "durable.sqlite"
 BATCH = 2000
+SCATTERED_BATCH = 20_000  # for rows that land all over a table, so that each of its pages takes several at once
 COMMIT_SECONDS = 3
+COMMIT_SHARE = 0.03  # of the time, at most
 _MANY = list, set, dict, tuple
 _DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 
@@ -94,12 +96,12 @@ class Index(sqlite3.Connection):
 
     def batches(self, stage: str, size: int = BATCH, prefix: str = "") -> Iterator[list[str]]:
         """A transaction holds whole batches: several if they are quick, since each rewrites much the same pages."""
-        committed = time.monotonic()
+        due = time.monotonic() + COMMIT_SECONDS
         for keys in self.parts(stage, size, prefix):
             yield keys
-            if time.monotonic() - committed > COMMIT_SECONDS:
+            if (now := time.monotonic()) > due:
                 self.commit()
-                committed = time.monotonic()
+                due = now + max(COMMIT_SECONDS, (time.monotonic() - now) / COMMIT_SHARE)
         self.commit()
 
     def commit(self) -> None:

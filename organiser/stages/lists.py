@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from organiser import urls
 from organiser.index.albums import end_forwards
+from organiser.index.database import SCATTERED_BATCH
 from organiser.index.items import Item, replace_items
 from organiser.index.queries import albums_by_folder, memberships_of, photos_by_id
 from organiser.index.stacks import tiles, with_mates
@@ -18,7 +19,7 @@ from organiser.site.theme import language_of
 def run(library: Library) -> None:
     index, language = library.index, language_of(library.settings)
     sorts = {folder: album.sort for folder, album in albums_by_folder(index).items()}
-    for keys in index.batches("lists"):
+    for keys in index.batches("lists", SCATTERED_BATCH):
         ids = with_mates(index, keys)
         photos, memberships = photos_by_id(index, ids), memberships_of(index, ids)
         events = dict(index.rows("SELECT photo, list FROM members WHERE photo IN ? AND grouping = 'events'", ids))

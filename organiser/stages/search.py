@@ -1,6 +1,6 @@
 """Keeps the tables behind the site's search and the owner's. Keys are photos' ids and lists' folders."""
 
-from organiser.index.database import Index
+from organiser.index.database import SCATTERED_BATCH, Index
 from organiser.index.queries import photos_by_id
 from organiser.index.stacks import mates_of
 from organiser.library import Library
@@ -17,7 +17,7 @@ KINDS = "album", "event", "place", "folder", "keyword"  # of the lists that can 
 
 def run(library: Library) -> None:
     index = library.index
-    for keys in index.batches("search"):
+    for keys in index.batches("search", SCATTERED_BATCH):
         _photos(library, [key for key in keys if "/" not in key])
         _lists(index, [key for key in keys if "/" in key])
         # With the last batch, so that each segment is gone over once, and a kill cannot leave one undone.
