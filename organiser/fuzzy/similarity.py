@@ -56,10 +56,16 @@ def l1_to(vectors: Vectors, query: Vectors) -> Floats:
 
 def farthest_pair(vectors: Vectors, rows: Integers) -> tuple[float, int, int]:
     """The largest L1 distance from any of `rows` to any vector, and the two rows that have it."""
-    everyone = len(rows) == len(vectors)
     best = 0.0, 0, 0
-    for row in rows.tolist():
-        distances = l1_to(vectors[: row + 1] if everyone else vectors, vectors[row])
-        other = int(distances.argmax())
-        best = max(best, (float(distances[other]), row, other))
+    if not len(rows):
+        return best
+    # Two vectors are no further apart than their distances from any third, which rules out most pairs.
+    radii = 1.001 * l1_to(vectors, np.median(vectors[:200], axis=0).astype(vectors.dtype))  # with room for rounding
+    order = np.argsort(radii)
+    outwards, sorted_radii = vectors[order], radii[order]
+    for row in rows[np.argsort(-radii[rows])].tolist():
+        if (first := int(np.searchsorted(sorted_radii, best[0] - radii[row]))) == len(vectors):
+            break
+        distances = l1_to(outwards[first:], vectors[row])
+        best = max(best, (float(distances.max()), row, int(order[first + distances.argmax()])))
     return best
