@@ -39,7 +39,8 @@ class Shortlist(NamedTuple):
         """Of each row. Queries from one cell read much the same vectors, which then stay in the processor's cache."""
         import faiss
 
-        cells, lists = np.empty(len(self.vectors), np.int32), faiss.extract_index_ivf(self.codes).invlists
+        lists: Any = faiss.extract_index_ivf(self.codes).invlists
+        cells = np.empty(len(self.vectors), np.int32)
         for cell in range(lists.nlist):
             cells[faiss.rev_swig_ptr(lists.get_ids(cell), lists.list_size(cell))] = cell
         return cells

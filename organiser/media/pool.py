@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing import Pipe, parent_process
 from multiprocessing.context import SpawnProcess
+from queue import LifoQueue
 from typing import Any
 
 # glibc would hand each picture's buffers back to the system, and fault them in again for the next.
@@ -21,34 +22,39 @@ class Pool(ThreadPoolExecutor):
 
     def __init__(self, cores: int) -> None:
         super().__init__(cores)
-        self.idle: list[_Worker] = []
-        self.choosing = threading.Lock()
+        self.cores, self.workers, self.due = cores, list[_Worker](), list[Future[Any]]()
+        self.free = LifoQueue[int]()  # places in `workers`, the warmest first
         for name, value in KEEP_BUFFERS.items():
             os.environ.setdefault(name, value)
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
         """The future raises BrokenExecutor if its worker dies. The pool goes on."""
-        return super().submit(self.call, (function, arguments, named))
+        # In the caller's thread, since a worker inherits sys.path, which is wrong while the caller imports OpenCV.
+        self.workers = [worker if worker.is_alive() else _Worker() for worker in self.workers]
+        self.due = [future for future in self.due if not future.done()]
+        if len(self.workers) < min(self.cores, len(self.due) + 1):
+            self.workers.append(_Worker())
+            self.free.put(len(self.workers) - 1)
+        self.due.append(super().submit(self.call, (function, arguments, named)))
+        return self.due[-1]
 
     def call(self, job: object) -> Any:
-        with self.choosing:
-            self.idle = [worker for worker in self.idle if worker.is_alive()]
-            worker = self.idle.pop() if self.idle else _Worker()
+        worker = self.workers[place := self.free.get()]
         try:
             worker.pipe.send(job)
             result, error = worker.pipe.recv()
         except (EOFError, OSError):
             worker.terminate()
             raise BrokenExecutor from None
-        with self.choosing:
-            self.idle.append(worker)
+        finally:
+            self.free.put(place)
         if error:
             raise error
         return result
 
     def close(self) -> None:
         self.shutdown(cancel_futures=True)
-        for worker in self.idle:
+        for worker in self.workers:
             worker.terminate()
 
 
