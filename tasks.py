@@ -8,14 +8,15 @@ python3 tasks.py bench [OPTION]...   the benchmarks
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = (ROOT / ".python-version").read_text().strip()  # the newest that runs the vision model
 # For each task: the extras it needs, and the modules it runs. Options go to the last of them.
 TASKS = {
     "demo": ("", [["organiser", "watch", "--config", "sample_library/organiser.yaml", "--open"]]),
@@ -33,18 +34,29 @@ def run(*arguments: str) -> None:
         sys.exit(status)
 
 
+def is_recent(python: str) -> bool:
+    check = [python, "-c", f"import sys; sys.exit(sys.version_info < ({VERSION.replace('.', ', ')}))"]
+    return bool(shutil.which(python)) and not subprocess.call(check, cwd=ROOT, stderr=subprocess.DEVNULL)
+
+
+def create_venv() -> None:
+    python = next(filter(is_recent, (str(PYTHON), f"python{VERSION}", sys.executable)), None)
+    if not python:
+        sys.exit(f"The organiser needs Python {VERSION} or later.")
+    afresh = [] if python == str(PYTHON) else ["--clear"]
+    subprocess.check_call([python, "-m", "venv", *afresh, str(VENV)], cwd=ROOT)
+
+
 def install(extras: str) -> None:
     done = VENV / ("installed-" + hashlib.sha256(extras.encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest())
     if not done.exists():
         print(f"Installing organiser{extras} in {VENV} ...", file=sys.stderr, flush=True)
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        create_venv()
         run("pip", "install", "--quiet", "--editable", f".{extras}")
         done.touch()
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run before anything checks the version)
-        sys.exit("The organiser needs Python 3.11 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     (extras, commands), options = TASKS[sys.argv[1]], sys.argv[2:]

@@ -92,5 +92,5 @@ class Rig:
         return timed(self.command(name, *more), self.folder)
 
     def sigal(self) -> Cost:
-        cores = str(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count())
+        cores = str(os.process_cpu_count())
         return timed([sys.executable, "-m", "sigal", "build", "-n", cores, str(self.library), "sigal"], self.folder)

@@ -74,7 +74,7 @@ def searches(site: Path, queries: Mapping[str, str] = QUERIES) -> Iterator[tuple
             yield f"search from disk for {what}", f"{first:.2f} s", f"{whole:.2f} s for 60 tiles", loaded
 
 
-def answers(site: Path, queries: list[str]) -> Generator[list[str], None, None]:
+def answers(site: Path, queries: list[str]) -> Generator[list[str]]:
     """With no driver attached, which would record every request and so slow it."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         head = f'<head><base href="{site.resolve().as_uri()}/">{ANSWERS % json.dumps(queries)}'

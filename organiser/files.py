@@ -85,7 +85,7 @@ def digest_of_file(path: str | os.PathLike[str]) -> str | None:
             while part := file.read(1 << 16):
                 digest.update(part)
             return digest.hexdigest()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 
@@ -93,5 +93,5 @@ def read_if_present(path: str | os.PathLike[str]) -> bytes | None:
     try:
         with open(path, "rb", buffering=0) as file:
             return file.readall()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None

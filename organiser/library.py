@@ -41,7 +41,7 @@ class Consent(NamedTuple):
 class Selection:
     """Part of a library: some albums, events or folders, or else all of it, less what `exclude` matches."""
 
-    source: "Library"
+    source: Library
     albums: Sequence[str] = ()
     exclude: Sequence[str] = ()
 
@@ -59,7 +59,7 @@ class Library:
     tally: Counter[str] = field(default_factory=Counter)  # decoded, written and removed
 
     @property
-    def source(self) -> "Library":
+    def source(self) -> Library:
         """The library that has the files."""
         return self.selection.source if self.selection else self
 
@@ -78,11 +78,11 @@ class Library:
     def file(self, path: str) -> str:
         return os.path.join(self.folders.photos, on_disk(path))
 
-    def waiting(self) -> "Library":
+    def waiting(self) -> Library:
         selection = self.selection and replace(self.selection, source=self.source.waiting())
         return replace(self, waits=True, selection=selection)
 
-    def without_consent(self) -> "Library":
+    def without_consent(self) -> Library:
         selection = self.selection and replace(self.selection, source=self.source.without_consent())
         return replace(self, consent=Consent(), selection=selection)
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from itertools import combinations, compress, product
+from itertools import batched, combinations, compress, product
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -71,8 +71,7 @@ def find_renderings(shots: Sequence[Frame]) -> Iterator[tuple[str, str]]:
             together[shot.taken.replace(microsecond=0), shot.camera].append(shot)
     candidates = (pair for group in together.values() if len(group) <= STOPPED_CLOCK for pair in combinations(group, 2))
     pairs = [(one, other) for one, other in candidates if (one.width, one.height) != (other.width, other.height)]
-    for start in range(0, len(pairs), BATCH):
-        some = pairs[start : start + BATCH]
+    for some in batched(pairs, BATCH):
         these, those = ([pair[side].fingerprint for pair in some] for side in (0, 1))
         yield from ((one.id, other.id) for one, other in compress(some, same_scene(these, those, [True] * len(some))))
 

@@ -186,7 +186,7 @@ def _name(lightness: int, a: int, b: int) -> tuple[str, str]:
     """The family and shade nearest to a colour."""
     if math.hypot(a, b) < GREY_CHROMA or lightness < 16:
         return NEUTRAL, min(SHADES[NEUTRAL], key=lambda name: abs(lightness - SHADES[NEUTRAL][name][0]))
-    gaps = list(map(math.hypot, _gaps_in_lightness(lightness), _gaps_in_colour(a, b)))
+    gaps = list(map(math.hypot, _gaps_in_lightness(lightness), _gaps_in_colour(a, b), strict=False))
     return list(_COLOURED)[gaps.index(min(gaps))]
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from organiser.albums.labels import MOST, labels_of, named_folders, tidied
 from organiser.albums.trips import Day
@@ -16,8 +16,6 @@ EVENING, SMALL_HOURS = 6 * 3600, 4 * 3600  # before and after midnight
 _LOCATED, _COVERED = 0.1, 0.75  # the share of photos that must have a place, and that a name must be true of
 _DOINGS = "occasions", "activities"  # sets of subjects that say what went on
 _MANNERS, _BACKDROPS = ("views", "paperwork"), ("sky", "cloud", "water")  # sets, and words, that say nothing of it
-
-T = TypeVar("T")
 
 
 class Summary(NamedTuple):
@@ -114,7 +112,7 @@ def _what(counts: Counter[str], photos: int) -> str:
     return best.word if best else ""
 
 
-def _totals(pairs: Iterable[tuple[T, int]]) -> Counter[T]:
+def _totals[T](pairs: Iterable[tuple[T, int]]) -> Counter[T]:
     totals = Counter[T]()
     for key, count in pairs:
         totals[key] += count

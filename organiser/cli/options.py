@@ -24,7 +24,7 @@ class Call(NamedTuple):
     strict: bool
     consent: dict[str, bool]
 
-    def settings(self) -> "Settings":
+    def settings(self) -> Settings:
         from organiser.settings import METHOD_NAMES
         from organiser.settings.locate import load_settings
 
@@ -34,7 +34,7 @@ class Call(NamedTuple):
         return load_settings(self.config, self.overrides)
 
     @contextmanager
-    def updated(self, *, site: bool = False, albums: Sequence[str] = (), last: str = "") -> Iterator["Library"]:
+    def updated(self, *, site: bool = False, albums: Sequence[str] = (), last: str = "") -> Iterator[Library]:
         """The library, or those albums of it, brought up to date as far as the stage `last`."""
         from msgspec.structs import replace
 

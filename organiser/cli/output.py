@@ -13,14 +13,14 @@ if TYPE_CHECKING:
     from organiser.library import Library
 
 
-def finish(call: Call, library: "Library", lines: Callable[["Summary"], Iterable[str]]) -> None:
+def finish(call: Call, library: Library, lines: Callable[[Summary], Iterable[str]]) -> None:
     from organiser.cli.summary import summarise
 
     summary = summarise(library)
     show(call, summary, lines(summary))
 
 
-def show(call: Call, summary: "Summary", lines: Iterable[str]) -> None:
+def show(call: Call, summary: Summary, lines: Iterable[str]) -> None:
     for complaint in summary.complaints() + summary.doubts:
         say(complaint)
     sys.stdout.writelines(printable(line) + "\n" for line in lines)

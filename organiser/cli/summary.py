@@ -7,6 +7,7 @@ from organiser.index.queries import FIRST_PATH
 from organiser.library import Library
 from organiser.paths import on_disk
 from organiser.progress import plural
+from organiser.subjects.install import THE_EXTRA
 
 _WITHHELD = """
     SELECT count(*), total(copy), total(waits) FROM (
@@ -86,7 +87,7 @@ def summarise(library: Library) -> Summary:
         settings = " or ".join(f"'show_{kind}s: true'" for kind, _ in paperwork)
         notes.append(f"To show the {counts}, pick them for an album, or set {settings}.")
     if library.source.tally["without vision"]:
-        notes.append("Albums go by colour. With the 'vision' extra, albums and search know what is in each picture.")
+        notes.append(f"Albums go by colour. With {THE_EXTRA}, albums and search know what is in each picture.")
     stray = index.column(f"SELECT path {_LEFT_OUT} AND kind = 'settings' AND folder != ''")
     return Summary(
         photos=own.value("SELECT count(*) FROM catalogue") - sum(hidden.values()),

@@ -29,7 +29,7 @@ class Copies:
         self._file = file
         try:
             self._stored = msgspec.msgpack.decode(file.read_bytes(), type=_Stored) if trusted else _Stored()
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError, msgspec.DecodeError:
             self._stored = _Stored()
 
     def sound(

@@ -40,5 +40,5 @@ def read_history(workspace: Path) -> History:
     """A lost or damaged one gives a new deployer, so the next deploy asks."""
     try:
         return msgspec.json.decode((workspace / HISTORY).read_bytes(), type=History)
-    except (FileNotFoundError, msgspec.DecodeError):
+    except FileNotFoundError, msgspec.DecodeError:
         return History()

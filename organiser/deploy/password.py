@@ -33,7 +33,7 @@ class Protection:
         if not expected:
             refuse_weak(password)
 
-    def keys(self, lock: Lock | None) -> "Keys":
+    def keys(self, lock: Lock | None) -> Keys:
         """A target that has been emptied gets its lock back, so that links with the key go on working."""
         lock = lock or self._expected
         keys = self._early.result() if lock == self._expected else self._derive(lock)

@@ -160,7 +160,7 @@ class S3Target:
             yield
         except exceptions.ClientError as error:
             raise self._failure(_cause(error.response.get("Error", {}).get("Code", ""))) from None
-        except (exceptions.NoCredentialsError, exceptions.PartialCredentialsError):
+        except exceptions.NoCredentialsError, exceptions.PartialCredentialsError:
             raise self._failure(
                 "no credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE"
             ) from None

@@ -45,7 +45,7 @@ class Document:
     newline: str = "\n"
 
     @classmethod
-    def of(cls, text: str, choices: Choices) -> "Document":
+    def of(cls, text: str, choices: Choices) -> Document:
         """`choices` is what `text` says."""
         newline = "\r\n" if "\r\n" in text else "\n"
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
@@ -54,7 +54,7 @@ class Document:
             return cls(choices, *parts, newline)
         return cls(Choices(), "".join(_comments(text)), {}, newline).changed_to(choices)
 
-    def changed_to(self, choices: Choices) -> "Document":
+    def changed_to(self, choices: Choices) -> Document:
         sections = dict(self.sections)
         for name, values in msgspec.structs.asdict(choices).items():
             if values != (before := getattr(self.choices, name)):

@@ -1,15 +1,13 @@
 """Undo and redo. A step is taken back field by field, so what a hand edit or another tab changed since then stands."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from organiser.settings.choices import Choice, Choices, differing
 from organiser.settings.places import EventChoice
-
-C = TypeVar("C", bound=Choice)
 
 
 class Step(Struct, frozen=True):
@@ -22,7 +20,7 @@ class Step(Struct, frozen=True):
     places: dict[str, dict[str, int]]  # in the file, of each entry that came or went
 
     @classmethod
-    def between(cls, number: int, label: str, before: Choices, after: Choices) -> "Step":
+    def between(cls, number: int, label: str, before: Choices, after: Choices) -> Step:
         was, became, places = {}, {}, {}
         for name in Choices.__struct_fields__:
             parts = differing(getattr(before, name), getattr(after, name))
@@ -33,7 +31,7 @@ class Step(Struct, frozen=True):
             places[name] = {each.key: at for at, each in numbered if each in changed}
         return cls(number, label, Choices(**was), Choices(**became), places)
 
-    def reversed(self) -> "Step":
+    def reversed(self) -> Step:
         return replace(self, before=self.after, after=self.before)
 
     def applied_to(self, choices: Choices) -> Choices:
@@ -48,7 +46,9 @@ class History(Struct):
     count: int = 0
 
 
-def _carry(entries: Sequence[C], before: Sequence[C], after: Sequence[C], places: Mapping[str, int]) -> tuple[C, ...]:
+def _carry[C: Choice](
+    entries: Sequence[C], before: Sequence[C], after: Sequence[C], places: Mapping[str, int]
+) -> tuple[C, ...]:
     was, becomes = ({each.key: each for each in side} for side in (before, after))
     result: list[C] = []
     for current in reversed(entries):  # of two entries for one thing, the editor changes the later
@@ -65,7 +65,7 @@ def _carry(entries: Sequence[C], before: Sequence[C], after: Sequence[C], places
     return tuple(result)
 
 
-def _merge(current: C, old: Choice, new: Choice) -> C:
+def _merge[C: Choice](current: C, old: Choice, new: Choice) -> C:
     def merged(now: Any, before: Any, after: Any) -> Any:
         if now == before:
             return after

@@ -38,4 +38,4 @@ def hue_histogram(pixels: Pixels, splits: int = 0) -> Vectors:
 def rgb_histogram(pixels: Pixels) -> Vectors:
     """Three histograms, each a third of its size, so that their L1 distance is the paper's DEF."""
     counts = [cv2.calcHist([pixels], [channel], None, [RGB_BINS], [0, 256]).ravel() for channel in range(3)]
-    return (np.concatenate(counts) / pixels.size).astype(np.float32)
+    return np.asarray(np.concatenate(counts) / pixels.size, np.float32)

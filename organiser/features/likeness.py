@@ -28,7 +28,7 @@ class Print(Struct, frozen=True):
     duration: float = 0
 
     @classmethod
-    def of(cls, facts: Facts) -> "Print":
+    def of(cls, facts: Facts) -> Print:
         taken = facts.metadata.taken if facts.metadata.precision == "time" else None
         return cls(facts.fingerprint, facts.width, facts.height, taken, facts.metadata.camera, facts.duration)
 

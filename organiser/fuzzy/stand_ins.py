@@ -8,7 +8,7 @@ from organiser.fuzzy.similarity import l1_smallest
 
 def stand_ins(vectors: Vectors, neighbours: Integers, sampled: int) -> Integers:
     """For each row, one of the first `sampled`: itself, or that of its nearest neighbour that has one."""
-    found = np.full(len(vectors) + 1, -1, np.int32)  # the last is for the -1 that ends a short list
+    found: Integers = np.full(len(vectors) + 1, -1, np.int32)  # the last is for the -1 that ends a short list
     found[:sampled] = np.arange(sampled)
     waiting = np.arange(sampled, len(vectors))
     while len(waiting):

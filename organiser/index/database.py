@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import DecodeError, json
 
@@ -22,8 +22,6 @@ COMMIT_SECONDS = 3
 COMMIT_SHARE = 0.03  # of the time, at most
 _MANY = list, set, dict, tuple
 _DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
-
-T = TypeVar("T")
 
 
 class Index(sqlite3.Connection):
@@ -46,7 +44,7 @@ class Index(sqlite3.Connection):
         row = self.run(query, *arguments).fetchone()
         return row[0] if row else None
 
-    def get(self, name: str, kind: type[T]) -> T | None:
+    def get[T](self, name: str, kind: type[T]) -> T | None:
         stored = self.value("SELECT value FROM properties WHERE name = ?", name)
         return None if stored is None else json.decode(stored, type=kind)
 

@@ -51,7 +51,7 @@ def turn_of(index: Index, path: str, photo: str = "") -> Turn:
     return orientation, (decode_edit(edit).rotate or 0) // 90 % 4 if edit else 0
 
 
-def store(library: "Library", photo: str, developed: Developed, turn: tuple[int, ...]) -> None:
+def store(library: Library, photo: str, developed: Developed, turn: tuple[int, ...]) -> None:
     index, settings, facts = library.index, library.settings, developed.facts
     before = index.value("SELECT facts FROM photos WHERE id = ?", photo)
     if before and decode_facts(before).fingerprint != facts.fingerprint:  # else the similar lists rest on the old ones
@@ -62,7 +62,7 @@ def store(library: "Library", photo: str, developed: Developed, turn: tuple[int,
     put_renditions(index, library.store, photo, developed.images, settings.quality)
 
 
-def is_edit_of(library: "Library", photo: str, developed: Developed) -> bool:
+def is_edit_of(library: Library, photo: str, developed: Developed) -> bool:
     from organiser.features.likeness import is_retouched
 
     stored = library.index.value("SELECT facts FROM photos WHERE id = ?", photo)

@@ -19,31 +19,31 @@ CHANGED_OVER = "subjects read"  # a property: every photo had been read at some 
 decode_subjects = json.Decoder(dict[str, float]).decode
 
 
-def wanted(settings: "Settings") -> bool:
+def wanted(settings: Settings) -> bool:
     return settings.subjects and has_extra()
 
 
-def in_use(library: "Library") -> bool:
+def in_use(library: Library) -> bool:
     """Not until the whole library has been read, so that the site changes over once."""
     return wanted(library.source.settings) and bool(library.source.index.get(CHANGED_OVER, bool))
 
 
-def will_lead(settings: "Settings") -> bool:
+def will_lead(settings: Settings) -> bool:
     """The papers' methods stay as they are."""
     return wanted(settings) and settings.method == "hue-texture"
 
 
-def leading(library: "Library") -> bool:
+def leading(library: Library) -> bool:
     """Whether similar images and albums come from the blend."""
     return in_use(library) and library.settings.method == "hue-texture"
 
 
-def described_as_private(settings: "Settings") -> str:
+def described_as_private(settings: Settings) -> str:
     """The name of a private album that only the model can fill, if there is one."""
     return next((each.title or each.key for each in settings.albums if each.private and each.about), "")
 
 
-def awaited(library: "Library") -> bool:
+def awaited(library: Library) -> bool:
     """Whether every photo is to be read before any is shown."""
     return library.waits or bool(described_as_private(library.settings))
 
@@ -59,7 +59,7 @@ def sights_of(index: Index, ids: Collection[str]) -> dict[str, bytes]:
     )
 
 
-def paperwork_of(library: "Library", ids: Collection[str]) -> dict[str, str]:
+def paperwork_of(library: Library, ids: Collection[str]) -> dict[str, str]:
     """For each photo that has been read, the kind for which it is to be withheld, or ""."""
     query = "SELECT photo, coalesce(kind, '') FROM subjects WHERE photo IN ?"
     kinds = dict(library.index.rows(query, list(ids)))
@@ -70,11 +70,11 @@ def paperwork_of(library: "Library", ids: Collection[str]) -> dict[str, str]:
     return {photo: "" if photo in free or is_shown(kind, library.settings) else kind for photo, kind in kinds.items()}
 
 
-def is_shown(kind: str, settings: "Settings") -> bool:
+def is_shown(kind: str, settings: Settings) -> bool:
     return settings.show_screenshots if kind == "screenshot" else settings.show_documents
 
 
-def picked(library: "Library", ids: Collection[str]) -> set[str]:
+def picked(library: Library, ids: Collection[str]) -> set[str]:
     """Those that the user has put in an album by name, or has said are not to be withheld."""
     if not ids:
         return set()

@@ -126,7 +126,7 @@ class Space:
         )
         # The paper counts the query among the pictures when it takes the largest distance.
         largest = self.method.largest or max(
-            self.largest, metric.distances(self.vectors, query)[keys != 0].max(initial=0)
+            self.largest, float(metric.distances(self.vectors, query)[keys != 0].max(initial=0))
         )
         return list(zip(self.ids_of(rows[rows >= 0]), self.scores(distances[rows >= 0], largest), strict=True))
 

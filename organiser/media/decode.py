@@ -99,7 +99,7 @@ def _blaming_the_file(data: bytes) -> Iterator[None]:
         raise UnreadableFile("empty file")
     try:
         yield
-    except (UnreadableFile, ImportError, MemoryError):  # the last two are no fault of the file
+    except UnreadableFile, ImportError, MemoryError:  # the last two are no fault of the file
         raise
     except Exception as error:  # decoders raise all kinds of errors on damaged input
         if isinstance(error, OSError) and error.filename:  # of a scratch file, since the picture is in memory

@@ -43,7 +43,7 @@ class Pool(ThreadPoolExecutor):
         try:
             worker.pipe.send(job)
             result, error = worker.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             worker.terminate()
             raise BrokenExecutor from None
         finally:

@@ -35,7 +35,7 @@ class Workers:
         self.deaths: tuple[type[Exception], ...] = (BrokenExecutor,)
         self.slots = 0
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> Workers:
         return self
 
     def __exit__(self, *_: object) -> None:

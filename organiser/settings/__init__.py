@@ -99,8 +99,7 @@ class Settings(SiteSettings, frozen=True):
 
     @property
     def cores(self) -> int:
-        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.workers or usable or 1
+        return self.workers or os.process_cpu_count() or 1
 
     @property
     def descriptor(self) -> str:

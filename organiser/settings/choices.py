@@ -50,7 +50,7 @@ class AlbumChoice(Struct, frozen=True):
     def learns(self) -> bool:
         return bool(self.examples or self.about)
 
-    def blank(self) -> "AlbumChoice":
+    def blank(self) -> AlbumChoice:
         """An entry for the same album that says nothing."""
         return AlbumChoice(containing=self.containing, by=self.by) if self.containing else AlbumChoice(slug=self.key)
 
@@ -85,7 +85,7 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     def key(self) -> str:
         return self.photo
 
-    def blank(self) -> "Edit":
+    def blank(self) -> Edit:
         return Edit(self.photo)
 
 
@@ -100,7 +100,7 @@ class Choices(Struct, frozen=True):
     events: tuple[EventChoice, ...] = ()
 
     @classmethod
-    def of(cls, settings: object) -> "Choices":
+    def of(cls, settings: object) -> Choices:
         return cls(*(getattr(settings, name) for name in cls.__struct_fields__))
 
 
@@ -126,8 +126,8 @@ def overlaps(event: EventChoice, first: date, last: date) -> bool:
 def differing(old: Sequence[Choice], new: Sequence[Choice]) -> tuple[slice, slice]:
     """Of each, what lies between the start and the end that they share. An edit need look at no more of a long file."""
     most = min(len(old), len(new))
-    start = next(compress(count(), map(ne, old, new)), most)
-    end = min(most - start, next(compress(count(), map(ne, reversed(old), reversed(new))), most))
+    start = next(compress(count(), map(ne, old, new, strict=False)), most)
+    end = min(most - start, next(compress(count(), map(ne, reversed(old), reversed(new), strict=False)), most))
     return slice(start, len(old) - end), slice(start, len(new) - end)
 
 

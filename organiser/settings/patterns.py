@@ -68,7 +68,7 @@ def _compiled(pattern: str, line: str) -> re.Pattern[str] | None:
 
     try:
         return GitIgnoreSpecPattern(pattern).regex
-    except (ValueError, re.error):
+    except ValueError, re.error:
         if "\\" in pattern or "[" in pattern:  # another reading stands
             return None
         raise WrongCall(f"The pattern '{line}' is not one that gitignore syntax allows.") from None

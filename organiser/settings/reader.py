@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import yaml
@@ -20,8 +20,6 @@ MOST_VALUES = 2_000_000  # aliases can make a small file stand for far more
 NOT_SETTINGS = "file", "state_in_file", "typed", "choices_file"
 PATTERNS = "exclude", "ignore"
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-T = TypeVar("T")
 
 
 class _Mistake(Exception):
@@ -69,7 +67,7 @@ def without_controls(text: str) -> str:
     return _CONTROL.sub("", text).strip()
 
 
-def _read_file(file: Path, form: type[T], loader: Any) -> tuple[T, bytes]:
+def _read_file[T](file: Path, form: type[T], loader: Any) -> tuple[T, bytes]:
     try:
         if not file.is_file() and file.exists():
             raise WrongCall(f"The settings file {file} is not a file.")

@@ -34,7 +34,7 @@ def check_ownership(folder: Path) -> None:
 
 
 @contextmanager
-def open_site(folder: Path) -> Iterator["SiteFolder"]:
+def open_site(folder: Path) -> Iterator[SiteFolder]:
     check_ownership(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder / MARK):

@@ -56,7 +56,7 @@ class LocalFormats:
     def __init__(self, code: str) -> None:
         try:
             self.locale = Locale.parse(code, sep="-")
-        except (UnknownLocaleError, ValueError):
+        except UnknownLocaleError, ValueError:
             raise ThemeError(f"The setting 'language' is '{code}', which is not a known language code.") from None
         # Babel takes as long over a date as the rest of a page does, and photos share their days.
         self.day = lru_cache(DAYS_KEPT)(lambda day: dates.format_date(day, "long", self.locale))

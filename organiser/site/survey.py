@@ -21,7 +21,7 @@ class Survey(subprocess.Popen[bytes]):
         self.started = time.monotonic()
 
     @classmethod
-    def of(cls, site: Path, begun: "Survey | None") -> "Survey":
+    def of(cls, site: Path, begun: Survey | None) -> Survey:
         """One begun before a wait for the lock may have missed what the lock's holder wrote."""
         return begun if begun and time.monotonic() - begun.started < HEAD_START_SECONDS else cls(site)
 

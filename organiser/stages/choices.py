@@ -20,6 +20,7 @@ from organiser.photo import Album
 from organiser.settings.choices import AlbumChoice
 from organiser.slugs import slug
 from organiser.stages import private
+from organiser.subjects.install import THE_EXTRA
 from organiser.subjects.vocabulary import subject
 
 CORE = 0.5
@@ -153,7 +154,7 @@ def _learnt(library: Library, choice: AlbumChoice, found: Mapping[str, str], cha
 
 
 def _needs_subjects(choice: AlbumChoice) -> str:
-    return f"The album '{choice.title or choice.key}' has 'about', which needs the 'vision' extra, with subjects on."
+    return f"The album '{choice.title or choice.key}' has 'about', which needs {THE_EXTRA}, with subjects on."
 
 
 def _adjusted(index: Index, album: Album, overrides: Overrides, choice: AlbumChoice, found: Mapping[str, str]) -> Album:

@@ -78,7 +78,7 @@ class _Ingest:
     def is_copy(self, path: str) -> bool:
         try:
             content = file_id(self.library.file(path))
-        except (OSError, UnreadableFile):
+        except OSError, UnreadableFile:
             return False  # the worker says why
         if content in self.copies:
             self.copies[content].append(path)

@@ -1,7 +1,7 @@
 """Links each photo to its resized copies, and to the files whose names make them versions of it. Keys are ids."""
 
 from collections.abc import Iterator, Mapping
-from itertools import compress
+from itertools import batched, compress
 
 from organiser.albums.duplicates import REACH, are_copies
 from organiser.albums.stacks import CLOCK_SLIP, COPY, NAMED, Link, time_of
@@ -42,8 +42,7 @@ def _copies(shots: Mapping[str, Shot], pairs: list[tuple[str, str]]) -> Iterator
     for one, other in set(pairs) - set(stills):
         if same_film(Print.of(shots[one].facts), Print.of(shots[other].facts)):
             yield one, other, COPY
-    for start in range(0, len(stills), PAIRS_AT_ONCE):
-        some = stills[start : start + PAIRS_AT_ONCE]
+    for some in batched(stills, PAIRS_AT_ONCE):
         alike = are_copies([(shots[one].facts, shots[other].facts) for one, other in some])
         yield from ((*pair, COPY) for pair in compress(some, alike))
 

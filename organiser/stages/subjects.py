@@ -52,7 +52,8 @@ def _rest(library: Library) -> None:
     index = library.index
     index.run("DELETE FROM queue WHERE stage IN ('subjects', 'vision')")
     index.run("DELETE FROM warnings WHERE stage IN ('subjects', 'vision')")
+    lost = index.get(CHANGED_OVER, bool)
     index.run("DELETE FROM properties WHERE name = ?", CHANGED_OVER)
-    if library.settings.subjects and not index.get("told of subjects", bool):
+    if library.settings.subjects and (lost or not index.get("told of subjects", bool)):
         index.put("told of subjects", True)
         library.tally["without vision"] = 1

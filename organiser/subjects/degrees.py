@@ -74,7 +74,7 @@ class Reader:
         margins = scores - FLOOR, scores - others + BEHIND_BEST, scores - rivals + self.behind_rival
         degrees = np.prod([_soft(margin) for margin in margins], axis=0)
         degrees = np.where(self.paper, paperwork, degrees)
-        return list(map(self._with_broader, degrees, wrong))
+        return list(map(self._with_broader, degrees, wrong, strict=False))
 
     def _with_broader(self, degrees: Floats, wrong: Collection[str]) -> Subjects:
         found: Subjects = {}

@@ -1,6 +1,7 @@
 """Where the model is kept, and how it gets there: once for each user, whatever the number of libraries."""
 
 import os
+import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,6 +19,8 @@ WEIGHTS, TOKENISER = "model.safetensors", "spiece.model"
 MEGABYTES = 813
 FORMAT = 1  # of the towers as they are kept
 EXTRA = "huggingface_hub", "onnx", "onnxruntime", "safetensors", "sentencepiece"
+# ONNX Runtime has no build for a later Python, where the extra installs without it.
+THE_EXTRA = "the 'vision' extra" + (" on Python 3.14" if sys.version_info >= (3, 15) else "")
 
 
 class NoModel(OrganiserError):
@@ -48,7 +51,7 @@ def install(source: Path | None) -> Path:
     if is_installed(source):
         return home
     if not has_extra():
-        raise NoModel("Subjects need the organiser's 'vision' extra.")
+        raise NoModel(f"Subjects need {THE_EXTRA}.")
     try:
         home.mkdir(parents=True, exist_ok=True)
         with locked(home / "lock"):

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, lru_cache
+from itertools import batched
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -34,8 +35,7 @@ _NO_PUNCTUATION = str.maketrans("-", " ", string.punctuation.replace("-", ""))
 
 
 def threads(workers: int | None = None) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(workers or cores, MOST_THREADS)
+    return min(workers or os.process_cpu_count() or 1, MOST_THREADS)
 
 
 class Model:
@@ -101,8 +101,7 @@ class Model:
 
     def _learn(self, texts: Sequence[str], known: dict[str, Floats], file: Path) -> None:
         with ThreadPoolExecutor(threads()) as pool, progress("Learning the vocabulary", len(texts), "words") as advance:
-            for start in range(0, len(texts), PHRASES_AT_ONCE):
-                batch = texts[start : start + PHRASES_AT_ONCE]
+            for batch in batched(texts, PHRASES_AT_ONCE):
                 known.update(zip(batch, pool.map(self.phrase, batch), strict=True))
                 content = io.BytesIO()
                 np.savez(content, texts=np.array(list(known)), vectors=np.array(list(known.values()), np.float16))
@@ -115,7 +114,7 @@ def _read_phrases(file: Path) -> dict[str, Floats]:
     try:
         with np.load(file) as kept:
             return dict(zip(kept["texts"].tolist(), kept["vectors"], strict=True))
-    except (FileNotFoundError, EOFError, ValueError, BadZipFile):
+    except FileNotFoundError, EOFError, ValueError, BadZipFile:
         return {}
 
 

@@ -208,7 +208,7 @@ class Watcher:
         self.stop_listening()
         try:
             self.events = FileEvents(photos, self.linked, own, self.editor.wake) if photos.is_dir() else None
-        except (FileNotFoundError, NotADirectoryError):  # it vanished just now
+        except FileNotFoundError, NotADirectoryError:  # it vanished just now
             self.linked = []
         except OSError as error:
             say(f"Cannot follow file events, so polling for changes instead: {explain(error)}")

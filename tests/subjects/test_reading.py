@@ -69,11 +69,13 @@ def test_a_model_folder_that_is_wrong_is_named(work):
     assert "model.safetensors is damaged" in work.run("build").stderr
 
 
-def test_without_the_extra_the_summary_mentions_it_once(work, monkeypatch):
-    monkeypatch.setattr(subjects, "has_extra", lambda: False)
+def test_the_summary_mentions_the_extra_once_each_time_it_goes_missing(work, monkeypatch):
     work.add(1)
-    with InProcess(work, subjects=True) as watcher:
-        assert ["'vision' extra" in " ".join(watcher.update().notes) for _ in range(2)] == [True, False]
+    for _ in range(2):
+        with monkeypatch.context() as patch, InProcess(work, subjects=True) as watcher:
+            patch.setattr(subjects, "has_extra", lambda: False)
+            assert ["'vision' extra" in " ".join(watcher.update().notes) for _ in range(2)] == [True, False]
+        work.run("build")
 
 
 def counts(work):

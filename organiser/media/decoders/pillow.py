@@ -70,7 +70,7 @@ def _open(data: bytes, kind: str) -> Image.Image:
             return Image.open(BytesIO(data), formats=[kind])
     except Image.DecompressionBombError:
         raise UnreadableFile(TOO_MANY_PIXELS) from None
-    except (UnidentifiedImageError, UserWarning):
+    except UnidentifiedImageError, UserWarning:
         raise UnreadableFile(f"truncated, damaged or unsupported {kind}") from None
 
 

@@ -61,17 +61,17 @@ def read_raw(data: bytes, long_edge: int) -> Picture:
     return Picture(pixels, size, turn, space, tags, xmp[0] if xmp else b"", turned=turned)
 
 
-def _preview(raw: "RawPy", long_edge: int) -> Picture | None:
+def _preview(raw: RawPy, long_edge: int) -> Picture | None:
     import rawpy
 
     try:
         content = raw.extract_thumb().data
         return read_jpeg(content, long_edge) if isinstance(content, bytes) else None
-    except (rawpy.LibRawNonFatalError, UnreadableFile, NotImplementedError):  # the last is for Canon's H.265 previews
+    except rawpy.LibRawNonFatalError, UnreadableFile, NotImplementedError:  # the last is for Canon's H.265 previews
         return None
 
 
-def _develop(raw: "RawPy", data: bytes, half_size: bool) -> Pixels:
+def _develop(raw: RawPy, data: bytes, half_size: bool) -> Pixels:
     if data.endswith(bytes(512)) and not raw.raw_image[-1, -256:].any():
         raise UnreadableFile(INCOMPLETE)
     return np.asarray(raw.postprocess(use_camera_wb=True, half_size=half_size, user_flip=0), np.uint8)
@@ -87,7 +87,7 @@ def _tags(data: bytes) -> Tags:
     return tags
 
 
-def _tags_from_libraw(raw: "RawPy", data: bytes) -> Tags:
+def _tags_from_libraw(raw: RawPy, data: bytes) -> Tags:
     """For formats without EXIF. This unpacks the sensor data, so it comes last."""
     shot = raw.other
     tags: Tags = {

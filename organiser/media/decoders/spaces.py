@@ -80,7 +80,7 @@ def from_profile(profile: bytes) -> RgbSpace | None:
         to_xyz = np.column_stack([_fixed_point(tags[name], 8, 3) for name in (b"rXYZ", b"gXYZ", b"bXYZ")])
         with np.errstate(all="ignore"):
             curves = np.column_stack([_profile_curve(tags[name]) for name in (b"rTRC", b"gTRC", b"bTRC")])
-    except (struct.error, LookupError, ValueError):
+    except struct.error, LookupError, ValueError:
         return None
     return RgbSpace(curves, to_xyz)
 
