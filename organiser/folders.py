@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from organiser.errors import WrongCall
 from organiser.files import digest_of, read_if_present, write_atomically
-from organiser.paths import on_disk
+from organiser.paths import file_uri, on_disk
 from organiser.settings import Settings
 from organiser.slugs import slug
 
@@ -76,7 +76,7 @@ def _holds(photos: Path, state: Path) -> bool:
     """Whether most of a sample of the index's files are in the folder. A move may have renamed some."""
     query = f"SELECT path, size FROM files WHERE photo NOT NULL ORDER BY photo LIMIT {SAMPLE}"
     try:
-        with closing(sqlite3.connect((state / "index.sqlite").as_uri() + "?mode=rw", uri=True)) as index:
+        with closing(sqlite3.connect(file_uri(state / "index.sqlite") + "?mode=rw", uri=True)) as index:
             sample = [(photos / on_disk(path), size) for path, size in index.execute(query)]
     except sqlite3.Error:
         return False

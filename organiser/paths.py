@@ -3,6 +3,8 @@
 import os
 import re
 import unicodedata
+from pathlib import PurePath
+from urllib.parse import quote
 
 # Python gives each undecodable byte as a surrogate. The end of the last private-use plane stands in for those.
 _TO_TEXT = {code: code + 0x102000 - 2 for code in range(0xD800, 0xE000)}
@@ -23,6 +25,11 @@ def readable(path: str) -> str:
     if path.isascii() and path.isprintable():
         return path
     return _CONTROL.sub("\ufffd", unicodedata.normalize("NFC", os.fsencode(on_disk(path)).decode(errors="replace")))
+
+
+def file_uri(path: PurePath) -> str:
+    """Path.as_uri imports the HTTP client, which is a tenth of a run with no change."""
+    return "file:///" + quote(os.fsencode(path.as_posix().removeprefix("/")), safe="/:")
 
 
 def folded(path: str) -> str:

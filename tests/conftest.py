@@ -4,6 +4,8 @@ import shutil
 import pytest
 from helpers import ROOT, Workspace
 
+from organiser.subjects.install import THE_EXTRA, has_extra
+
 os.environ["ORGANISER_NO_SUBJECTS"] = "1"  # only the tests of subjects load the model
 
 
@@ -18,6 +20,11 @@ def shared_photos():
     folder = ROOT.parent / "shared" / "photos"
     need(folder.is_dir(), "the public photo sets are not in ../shared/photos")
     return folder
+
+
+@pytest.fixture(scope="session")
+def vision_extra():
+    need(has_extra(), f"the model needs {THE_EXTRA}")
 
 
 @pytest.fixture(scope="session")

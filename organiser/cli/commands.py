@@ -23,7 +23,7 @@ from organiser.cli.output import finish, json_lines, show
 from organiser.cli.search import search
 from organiser.cli.sidecars import sidecars
 from organiser.errors import OrganiserError, explain
-from organiser.paths import on_disk
+from organiser.paths import file_uri, on_disk
 from organiser.progress import say
 
 
@@ -42,7 +42,7 @@ def build(call: Call, albums: tuple[str, ...]) -> None:
     started = time.monotonic()
     with call.updated(site=True, albums=albums) as library:
         home = library.folders.site / "index.html"
-        finish(call, library, lambda summary: [*summary.lines(time.monotonic() - started), f"Open {home.as_uri()}"])
+        finish(call, library, lambda summary: [*summary.lines(time.monotonic() - started), f"Open {file_uri(home)}"])
 
 
 @organiser.command()

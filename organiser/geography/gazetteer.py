@@ -19,6 +19,7 @@ import yaml
 from platformdirs import user_cache_path
 
 from organiser.geography.distance import KM_PER_DEGREE
+from organiser.paths import file_uri
 from organiser.records import Place, Position
 
 VERSION = 2
@@ -123,7 +124,7 @@ def _database() -> sqlite3.Connection:
         with TemporaryDirectory(dir=file.parent) as folder:
             _build(Path(folder, file.name))
             os.replace(Path(folder, file.name), file)
-    return sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    return sqlite3.connect(f"{file_uri(file)}?immutable=1", uri=True, check_same_thread=False)
 
 
 def _build(file: Path) -> None:

@@ -13,6 +13,7 @@ from msgspec import DecodeError, json
 
 from organiser.errors import DamagedIndex, OrganiserError
 from organiser.locks import locked
+from organiser.paths import file_uri
 
 FORMAT_VERSION = 2
 INDEX, DURABLE = "index.sqlite", "durable.sqlite"
@@ -118,9 +119,9 @@ def _expanded(query: str) -> str:
 def connect(state: Path, *, read_only: bool = False) -> Index:
     """A reader needs no lock, and sees what was last committed."""
     mode = "?mode=ro" if read_only else ""
-    index = sqlite3.connect((state / INDEX).as_uri() + mode, timeout=60, factory=Index, cached_statements=512, uri=True)
+    index = sqlite3.connect(file_uri(state / INDEX) + mode, timeout=60, factory=Index, cached_statements=512, uri=True)
     try:
-        index.execute("ATTACH ? AS durable", [(state / DURABLE).as_uri() + mode])
+        index.execute("ATTACH ? AS durable", [file_uri(state / DURABLE) + mode])
     except sqlite3.Error:
         index.close()
         raise

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +26,7 @@ _PLAIN = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d",
 def catalogues(theme_folder: Path | None = None) -> dict[str, list[Path]]:
     """Each language's files. A theme's file adds a language, or changes some words of a built-in one."""
     found: dict[str, list[Path]] = {ENGLISH: []}
-    for folder in Path(str(files("organiser.site"))) / "locales", *filter(None, [theme_folder]):
+    for folder in Path(__file__).with_name("locales"), *filter(None, [theme_folder]):
         for file in sorted(folder.glob("[!.]*.po")):
             found.setdefault(_tag(file.stem), []).append(file)
     return found

@@ -2,7 +2,7 @@
 
 import os
 from functools import lru_cache
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 
 import xxhash
@@ -47,7 +47,7 @@ def user_files(settings: Settings) -> list[Path]:
 
 class Theme:
     def __init__(self, settings: Settings) -> None:
-        built_in, own = Path(str(files("organiser.themes"))), user_theme_folder(settings)
+        built_in, own = _package_folder("themes"), user_theme_folder(settings)
         if own and not own.is_dir():
             raise ThemeError(
                 f"The setting 'theme' must be {', '.join(THEME_NAMES)} or a folder, and there is no folder {own}."
@@ -55,7 +55,7 @@ class Theme:
             )
         self.language = language_of(settings)
         base = built_in / "base"
-        layers = [Path(str(files("organiser.templates"))), base]
+        layers = [_package_folder("templates"), base]
         layers += [built_in / settings.base_theme, own] if own else [built_in / settings.theme]
 
         found = {name: file for layer in layers for name, file in layer_files(layer).items()}
@@ -79,6 +79,10 @@ class Theme:
         self.digest = self.asset_folder + _digest(
             self.sources | {"": ascii((self.language.digest, self.text_pages)).encode()}
         )
+
+
+def _package_folder(name: str) -> Path:
+    return Path(import_module(f"organiser.{name}").__path__[0])
 
 
 def layer_files(folder: Path) -> dict[str, Path]:

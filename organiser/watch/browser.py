@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from organiser.editor.state import Editor
+from organiser.paths import file_uri
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def opening(address: str, editor: Editor) -> Iterator[None]:
         editor.visited.wait()
         file.unlink(missing_ok=True)
 
-    threading.Thread(target=webbrowser.open, args=(file.as_uri(),), daemon=True).start()
+    threading.Thread(target=webbrowser.open, args=(file_uri(file),), daemon=True).start()
     threading.Thread(target=tidy, daemon=True).start()
     try:
         yield

@@ -204,3 +204,18 @@ def test_a_site_on_another_file_system(work):
     with TemporaryDirectory(dir="/dev/shm") as elsewhere:
         photo = work.fill(1).export("-o", elsewhere)["photos"][0]
         assert photo["image"] in crawl(elsewhere)
+
+
+def test_a_run_with_no_change_imports_nothing_heavy(work):
+    work.fill(2).build()
+    listed = work.run("build", env=work.env | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imported = {line.rpartition("|")[2].strip() for line in listed.splitlines()}
+    assert "sqlite3" in imported
+    assert not imported & {"asyncio", "cv2", "jinja2", "numpy", "PIL", "ssl", "zipfile"}
+
+
+def test_folders_whose_names_mean_something_in_an_address(work):
+    work.state = work.folder / "st?mode=ro#ate 100%41 Łódź"
+    site = work.folder / "si?te #1 50%20 Łódź"
+    assert (site / "index.html").as_uri() in work.fill(1).build("--output", site)
+    assert (work.state / "index.sqlite").exists() and len(work.export()["photos"]) == 3

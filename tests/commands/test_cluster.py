@@ -46,7 +46,7 @@ def test_the_catalogue_equals_a_local_one_though_a_worker_is_killed(work, cluste
     assert work.export() == work.cold().export()
 
 
-def test_subjects_are_read_on_the_cluster(tmp_path, shared_photos, cluster):
+def test_subjects_are_read_on_the_cluster(tmp_path, shared_photos, vision_extra, cluster):
     from distributed import Client
 
     address, _ = cluster

@@ -6,7 +6,7 @@ from organiser.subjects.model import reader_for
 
 
 @pytest.fixture(scope="session")
-def model():
+def model(vision_extra):
     """Downloaded and set up in the user's cache, if this is the first time."""
     reader_for(Settings())
 

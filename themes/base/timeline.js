@@ -18,7 +18,7 @@
     const cells = Array.from({ length: 12 }, (_, at) => {
       const month = `${number}-${String(at + 1).padStart(2, "0")}`, name = short.format(dayIn(month));
       if (!known.has(month)) return element("span", { ariaHidden: "true", ariaDisabled: "true" }, name);
-      return Object.assign(linkTo(month, name), { ariaLabel: inWords(month), ariaCurrent: here === `timeline/${month}` ? "page" : null });
+      return Object.assign(linkTo(month, name), { ariaLabel: `${name} ${number}`, ariaCurrent: here === `timeline/${month}` ? "page" : null });
     });
     return element("li", {}, element("b", {}, known.has(number) ? linkTo(number, number) : number), ...cells);
   }
