@@ -81,7 +81,11 @@ def _render(path: str, settings: Settings, orientation: int = 0, rotate: int = 0
     return _Rendered(content_id(data), facts, _renditions(decoded, small, settings), small)
 
 
-def read_metadata(path: str, _: Settings) -> Metadata | Failed:
+def read_all_metadata(tasks: Sequence[Task], _: Settings) -> list[Metadata | Failed]:
+    return [read_metadata(task.file) for task in tasks]
+
+
+def read_metadata(path: str) -> Metadata | Failed:
     """What `develop_all` would find, without its pixels."""
     try:
         if is_video(path):

@@ -16,14 +16,14 @@ from organiser.settings.choices import Choices
 BATCH_BYTES = 1_000_000
 BATCH_FILES = 32
 BATCHES_PER_WORKER = 3
-DEVELOP, READ_METADATA = "organiser.media.develop:develop_all", "organiser.media.develop:read_metadata"
+DEVELOP, READ_METADATA = "organiser.media.develop:develop_all", "organiser.media.develop:read_all_metadata"
 
 
 class Task(NamedTuple):
     key: str
     size: int
     file: str
-    arguments: tuple[Any, ...]  # for the function, after the file and the settings
+    arguments: tuple[Any, ...]
 
 
 class Workers:
@@ -51,9 +51,10 @@ class Workers:
     def map(
         self, function: str, tasks: Iterable[Task], settings: Settings, imports: Iterable[str] = ()
     ) -> Iterator[tuple[Task, Any]]:
-        """In any order. The function is named, so that only workers import it. Tasks are drawn as they are needed.
+        """In any order. The function takes a batch of tasks and the settings, and gives a result for each task.
 
-        While the workers start, this process imports the modules that it will need afterwards.
+        It is named, so that only workers import it. Tasks are drawn as they are needed. While the workers start,
+        this process imports the modules that it will need afterwards.
         """
         imports = iter(imports)
         batches = _batches(tasks)
@@ -122,6 +123,4 @@ def _work(function: str, tasks: Sequence[Task], settings: Settings) -> list[Any]
     call = getattr(import_module(module), name)
     if tasks and (settings.photos is None or not settings.photos.is_dir()):
         raise OrganiserError(f"A worker cannot see the photos folder {settings.photos}.")
-    if function == DEVELOP:
-        return list(call(tasks, settings))
-    return [call(task.file, settings, *task.arguments) for task in tasks]
+    return list(call(tasks, settings))

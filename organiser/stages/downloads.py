@@ -19,7 +19,7 @@ from organiser.progress import progress
 from organiser.site.display import data_script
 from organiser.site.folder import SiteFolder, open_site
 
-CLEAN = "organiser.media.originals:original_of"
+CLEAN = "organiser.media.originals:originals_of"
 VERSION = 1  # of what cleaning keeps
 _KNOWN_LENGTH = {"year": 4, "month": 7, "day": 10, "time": 19}
 _SPELLINGS = {".jpeg": ".jpg", ".tiff": ".tif", ".heif": ".heic"}

@@ -1,6 +1,6 @@
 """Makes the site's files, and writes those whose bytes have changed. Keys are paths in the site, or "" for all."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
 
@@ -137,8 +137,12 @@ class _Maker:
         return self.renderer.render(page.template, path, {"site": self.contents.site, "section": "", **page.content})
 
 
-def make_pages(
-    _: str, settings: Settings, folders: Folders, theme_digest: str, paths: list[str], similar: Similar
+def make_pages(tasks: Sequence[Task], settings: Settings) -> list[dict[str, bytes] | None]:
+    return [_pages(settings, *task.arguments) for task in tasks]
+
+
+def _pages(
+    settings: Settings, folders: Folders, theme_digest: str, paths: list[str], similar: Similar
 ) -> dict[str, bytes] | None:
     """In a worker. None if the theme has a mistake or has been edited meanwhile, which the caller will meet itself."""
     with suppress(OrganiserError), closing(connect(folders.state, read_only=True)) as index:

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from concurrent.futures import wait as wait_for
 from contextlib import ExitStack, suppress
@@ -26,7 +27,7 @@ REWORDED_AT_ONCE = 1000
 LEAST_EDGE = 320
 RETRY_SECONDS = 600
 MEANWHILE = " Until then, albums go by colour, and screenshots are not recognised."
-SEE = "organiser.subjects.model:see"
+SEE = f"{__name__}:see_all"
 
 
 class _Job:
@@ -62,7 +63,7 @@ def at_once(library: Library, ids: list[str]) -> None:
         seen = sights_of(library.index, ids)
         images = _images(library, [photo for photo in ids if photo not in seen])
         with suppress(OrganiserError), ThreadPoolExecutor(threads(library.settings.workers)) as pool:
-            vectors = pool.map(lambda photo: see("", library.settings, images[photo][1]), images)
+            vectors = pool.map(lambda photo: see(library.settings, images[photo][1]), images)
             _store(library, dict(zip(images, vectors, strict=True)), list(seen))
 
 
@@ -106,10 +107,11 @@ def _carry_on(library: Library, job: _Job, wait: float) -> bool:
     # These have gone, or will be queued again once they have renditions.
     index.run("DELETE FROM queue WHERE stage = 'vision' AND key IN ?", set(unseen) - images.keys())
     for photo, (digest, jpeg) in images.items():
-        if settings.scheduler:  # the picture goes along, since a cluster need not see the state folder
-            future = library.workers.submit(SEE, [Task(photo, len(jpeg), "", (jpeg,))], settings)
+        tasks = [Task(photo, len(jpeg), "", (jpeg,))]  # the picture goes along: a cluster need not see the state folder
+        if settings.scheduler:
+            future = library.workers.submit(SEE, tasks, settings)
         else:
-            future = job.pool.submit(lambda jpeg: [see("", settings, jpeg)], jpeg)
+            future = job.pool.submit(see_all, tasks, settings)
         job.flying[photo] = digest, future
 
     done = wait_for([future for _, future in job.flying.values()], 0 if seen else wait).done
@@ -123,6 +125,10 @@ def _carry_on(library: Library, job: _Job, wait: float) -> bool:
     _store(library, vectors, list(seen))
     job.step(len(vectors) + len(seen))
     return index.has_work("vision")
+
+
+def see_all(tasks: Sequence[Task], settings: Settings) -> list[bytes]:
+    return [see(settings, *task.arguments) for task in tasks]
 
 
 def _images(library: Library, ids: list[str]) -> dict[str, tuple[str, bytes]]:

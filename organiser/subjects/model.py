@@ -143,7 +143,7 @@ def is_ready(settings: Settings) -> bool:
     return is_installed(settings.model) and (home_of(settings.model) / LEARNT).exists()
 
 
-def see(_file: str, settings: Settings, jpeg: bytes) -> bytes:
-    """A rendition's vector, as it is stored. In this form a worker on a cluster can call it."""
+def see(settings: Settings, jpeg: bytes) -> bytes:
+    """A rendition's vector, as it is stored."""
     pixels = np.asarray(Image.open(io.BytesIO(jpeg)).convert("RGB"))
     return model_for(settings.model).picture(pixels).astype(np.float16).tobytes()

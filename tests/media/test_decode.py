@@ -572,8 +572,8 @@ def test_metadata_alone_is_what_developing_finds(tmp_path, kind):
     exif = Image.Exif()
     exif[Base.Model] = "One"
     (path := tmp_path / "a.jpg").write_bytes(saved(scene(), kind, exif=exif.tobytes()))
-    assert read_metadata(str(path), Settings()) == develop(str(path), Settings()).facts.metadata
-    assert read_metadata(str(path), Settings()).camera == "One"
+    assert read_metadata(str(path)) == develop(str(path), Settings()).facts.metadata
+    assert read_metadata(str(path)).camera == "One"
 
 
 def test_huge_pictures_are_held_one_at_a_time(tmp_path, monkeypatch):

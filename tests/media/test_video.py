@@ -98,7 +98,7 @@ def test_nothing_private_is_published(tmp_path, options):
         ffmpeg("-i", path, *keeping, "-bsf:v", among_frames, path := tmp_path / "b.mov")
         assert b"MDPMsecret" in path.read_bytes()
     assert "data" in [each["codec_type"] for each in contents(path)["streams"]]
-    metadata = read_metadata(str(path), Settings())
+    metadata = read_metadata(str(path))
     assert (metadata.taken, metadata.camera) == (datetime(2024, 5, 1, 14), "iPhone 15")
     assert metadata == develop(str(path), Settings()).facts.metadata
 
@@ -127,11 +127,11 @@ def test_a_camera_s_local_time_beats_the_container_s_utc(tmp_path):
     data = film(path := tmp_path / "a.mov", view(1), creation_time="2011-12-25T05:30:15Z").read_bytes()
     for block in thumbnail.getvalue(), b'<CreationDate value="2011-12-25T14:30:15+09:00"/>':
         path.write_bytes(data + struct.pack(">I4s", 8 + len(block), b"free") + block)
-        assert read_metadata(str(path), Settings()).taken == local
+        assert read_metadata(str(path)).taken == local
 
     avchd = "17ee8c60f84d11d98cd60800200c9a66+MDPM" + bytes.fromhex("02 1812201112 1925143015").decode()
     ffmpeg("-i", path, "-c", "copy", "-bsf:v", f"h264_metadata=sei_user_data={avchd}", path := tmp_path / "00001.MTS")
-    assert read_metadata(str(path), Settings()).taken == local
+    assert read_metadata(str(path)).taken == local
 
 
 def test_what_was_trimmed_off_is_not_published(tmp_path):

@@ -4,6 +4,7 @@ Each format is put together again from the parts that are known to be picture. N
 """
 
 import os
+from collections.abc import Sequence
 
 from organiser.errors import UnreadableFile, explain
 from organiser.media.decode import decode
@@ -15,6 +16,7 @@ from organiser.media.originals.kept import Kept
 from organiser.media.originals.tiff import clean_tiff
 from organiser.media.outcome import Failed, content_id, read_file
 from organiser.media.renditions import encode
+from organiser.media.workers import Task
 from organiser.settings import Settings
 
 QUALITY = 95
@@ -31,8 +33,12 @@ _FORMATS = (
 )
 
 
-def original_of(path: str, _: Settings, content: str, taken: str, *turn: int) -> tuple[bytes, str] | Failed:
-    """For a worker. Only the file with this `content` hash was judged fit to show."""
+def originals_of(tasks: Sequence[Task], _: Settings) -> list[tuple[bytes, str] | Failed]:
+    return [_original_of(task.file, *task.arguments) for task in tasks]
+
+
+def _original_of(path: str, content: str, taken: str, *turn: int) -> tuple[bytes, str] | Failed:
+    """Only the file with this `content` hash was judged fit to show."""
     try:
         if content_id(data := read_file(path)) != content:
             return Failed("the file has changed since it was read", lasting=False)
