@@ -1,9 +1,10 @@
 """The site in Chromium."""
 
 import gzip
+import time
 
 import pytest
-from browsing import axe, visit
+from browsing import Plain, axe, served, visit
 from helpers import Links, Workspace
 from playwright.sync_api import expect
 
@@ -48,6 +49,23 @@ def test_every_kind_of_page_is_sound(sample, browser, theme, width, through, sch
             check()
         page.goto(base + "404.html")
         check()
+
+
+@pytest.mark.parametrize("theme", ["gallery", "editorial"])
+def test_nothing_moves_while_a_page_arrives_slowly(sample, browser, theme):
+    class Halting(Plain):
+        def copyfile(self, source, output):
+            start, tag, rest = source.read().partition(b'<div class="stage">')
+            output.write(start)
+            time.sleep(bool(tag))
+            output.write(tag + rest)
+
+    with (
+        served(site := sample.folder / "under/a" / theme, Halting) as base,
+        visit(browser, base, viewport={"width": 360, "height": 800}) as page,
+    ):
+        page.goto(base + min(site.glob("photos/*/*.html")).relative_to(site).as_posix())
+        assert page.evaluate(SHIFTS) < 0.01
 
 
 @pytest.mark.parametrize("name", ["showcase", "camera", "corel1k"])
