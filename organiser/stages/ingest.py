@@ -15,7 +15,8 @@ from organiser.media.workers import DEVELOP, Task
 from organiser.progress import progress
 from organiser.records import Metadata
 
-COMMIT_SECONDS = 0.05, 10  # the first grows to the second as a run goes on
+COMMIT_SECONDS = 0.05, 60  # the least and the most between commits, during which the workers soon run dry
+MOST_LOST = 0.03  # of a run, if it is killed
 NEEDED_NEXT = "organiser.stages.neighbours", "organiser.stages.render"  # with NumPy, OpenCV and Jinja
 NEEDED_AFTER_MANY, MANY = ("organiser.fuzzy.merging",), 50  # SciPy, to fit the albums afresh
 
@@ -32,7 +33,7 @@ def run(library: Library) -> None:
 
 
 class _Ingest:
-    """Each photo is recorded as it arrives, so a killed run loses next to nothing."""
+    """Photos are recorded as they arrive, so a killed run loses little."""
 
     def __init__(self, library: Library, advance: Callable[[int], None]) -> None:
         self.library, self.index, self.advance = library, library.index, advance
@@ -51,9 +52,8 @@ class _Ingest:
                     self.fail(path, outcome)
                 elif outcome.photo_id != content or not self.recognise(path, content):
                     self.fail(path, Failed("a copy of it changed meanwhile", lasting=False))
-            if (now := time.monotonic()) - committed > min(
-                COMMIT_SECONDS[0] + (now - started) / 100, COMMIT_SECONDS[1]
-            ):
+            now = time.monotonic()
+            if now - committed > min(COMMIT_SECONDS[0] + MOST_LOST * (now - started), COMMIT_SECONDS[1]):
                 self.index.commit()
                 committed = now
 
