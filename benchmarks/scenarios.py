@@ -198,13 +198,15 @@ class Scenarios:
             yield from ((f"2,000, {what}", *rest) for what, *rest in part(rig))
 
     def million(self) -> Iterator[Row]:
-        costs = {}
-        for count in 100_000, 1_000_000:
+        built = []
+        for count in 100_000, 1_000_000, 100_000:  # before and after, since a machine's pace drifts within an hour
             rig = Rig(libraries.make(self.work / f"collages-{count}", libraries.collage, self.small_sources, count))
-            costs[count] = rig.organiser()
-            yield against(f"{count:,} collages, cold", costs[count], "100,000", costs[100_000])
+            built.append((rig, cost := rig.organiser()))
+            yield f"{count:,} collages, cold", str(cost), "", ""
             yield f"{count:,}, recall of the similar lists", f"{recall(rig):.4f}", "a full search, for 1,000 photos", ""
-        yield against("1,000,000, no change", rig.organiser(), "cold", costs[count])
+        (_, before), (rig, cold), (_, after) = built
+        yield against("1,000,000 collages, cold", cold, "100,000", middle([before, after]))
+        yield against("1,000,000, no change", rig.organiser(), "cold", cold)
         cost, written = self.watched(rig)
         yield f"1,000,000, one added, `watch` ({written} files written, {cost.megabytes:.0f} MB)", str(cost), "", ""
         yield from browsing(rig.folder / "site", "1,000,000")
