@@ -59,7 +59,7 @@ def test_a_stopped_run_is_finished_by_the_next(work, how):
     hearing = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     env = on_start(work, f"import sys\nif 'organiser' in sys.orig_argv: {hearing}")
     process = work.start("build", "--workers", 1, start_new_session=True, env=env)
-    until(lambda: renditions(work) > 250)
+    until(lambda: renditions(work) > 250, pause=0.1)
     children = psutil.Process(process.pid).children()
     (os.kill if how == "SIGKILL" else os.killpg)(process.pid, getattr(signal, how))
     assert "Traceback" not in process.communicate(timeout=60)[0] and process.returncode != 0

@@ -33,7 +33,7 @@ def release():
     with FileLock(f"{folder}.lock"):
         if not (folder / "installed").exists():
             subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
-            pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--quiet"]
+            pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "-q", "--no-compile"]
             subprocess.run([*pip, f"git+{ROOT.as_uri()}@{FORMAT_1}"], check=True, capture_output=True)
             (folder / "installed").touch()
     return folder / "bin/organiser"

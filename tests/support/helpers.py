@@ -89,7 +89,11 @@ class Workspace:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.photos, self.site = photos or self.folder / "photos", self.folder / "site"
         self.state = self.folder / "state"
-        self.env = os.environ | {"XDG_DATA_HOME": str(self.folder / "data"), "PYTHONUTF8": "1"}
+        self.env = os.environ | {
+            "XDG_DATA_HOME": str(self.folder / "data"),
+            "PYTHONUTF8": "1",
+            "PYTHONPATH": str(Path(__file__).with_name("absent")),
+        }
 
     def fill(self, count, kinds=("red", "green", "blue"), **options):
         for kind in kinds:
